@@ -1,0 +1,66 @@
+"""Every mend that stock fairseq needs on current Python, PyTorch and NumPy. Importing applies them."""
+
+import argparse
+import functools
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.data import data_utils
+from fairseq.file_io import PathManager
+
+from untranslate.files import atomic_path
+
+_stock_batch_by_size = data_utils.batch_by_size
+
+
+@functools.wraps(_stock_batch_by_size)
+def _batch_by_size(indices: Any, *args: Any, **kwargs: Any) -> list[np.ndarray]:
+    """fairseq drops the last batch unless its size is a multiple of 8, and with it those sentences."""
+    indices = np.fromiter(indices, dtype=np.int64)
+    if len(indices) == 0:
+        return []
+    batches = list(_stock_batch_by_size(indices, *args, **kwargs))
+    batched = sum(map(len, batches))
+    return batches if batched == len(indices) else [*batches, indices[batched:]]
+
+
+def _copy_atomically(src_path: str, dst_path: str, overwrite: bool = False) -> bool:
+    """fairseq copies onto checkpoint_last.pt in place, so a kill at that moment would end all resuming."""
+    with atomic_path(Path(dst_path)) as temporary:
+        shutil.copyfile(src_path, temporary)
+    return True
+
+
+def _allow_checkpoint_contents() -> None:
+    """PyTorch loads only weights by default. That stays so: these types hold data and run nothing."""
+    array_types = [np.ndarray, np.dtype, type(np.dtype(np.float64)), type(np.dtype(np.int64))]
+    array_builders = [np.zeros(0).__reduce__()[0], np.float64(0).__reduce__()[0]]
+    allowed: list[Any] = [argparse.Namespace, *array_types, *array_builders]
+    torch.serialization.add_safe_globals(allowed)
+
+
+class KeepsPatience:
+    """A task mixin. fairseq counts patience outside the checkpoint, so a resumed run would forget it."""
+
+    def get_checkpoint_dict(self) -> dict[str, dict[str, Any]]:
+        return {type(self).__name__: dict(_patience_counters())}
+
+    def set_checkpoint_dict(self, saved: dict[str, Any]) -> None:
+        _patience_counters().update(saved)
+
+
+def _patience_counters() -> dict[str, Any]:
+    train = sys.modules.get("fairseq_cli.train")
+    return vars(train.should_stop_early) if train else {}
+
+
+data_utils.batch_by_size = _batch_by_size
+PathManager.copy = staticmethod(_copy_atomically)
+_allow_checkpoint_contents()
+# `--sample-break-mode eos` uses an alias that NumPy 2 removed.
+vars(np).setdefault("compat", SimpleNamespace(long=int))

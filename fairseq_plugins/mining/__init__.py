@@ -1,0 +1,1 @@
+"""Sentence-pair extraction: vectors, nearest neighbours, margins and filters."""

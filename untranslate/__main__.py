@@ -1,0 +1,3 @@
+from untranslate.cli import main
+
+main()

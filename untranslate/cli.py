@@ -1,0 +1,30 @@
+"""The `untranslate` command. Subcommands import their heavy libraries only once they run."""
+
+from typing import Annotated
+
+import typer
+
+from untranslate import __version__
+from untranslate.commands.run import run
+from untranslate.errors import one_line_errors
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(run)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"untranslate {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Detect translationese and rewrite it away without changing what the text says."""
+
+
+def main() -> None:
+    with one_line_errors():
+        app(prog_name="untranslate")

@@ -1,0 +1,1 @@
+"""One module for each subcommand: its options, and the call into the library."""

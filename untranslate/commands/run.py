@@ -1,0 +1,34 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def run(
+    config: Annotated[Path, typer.Argument(help="A YAML config; see configs/.")],
+    out: Annotated[Path | None, typer.Option(help="The run folder. [default: runs/CONFIG-NAME]")] = None,
+    stage: Annotated[str | None, typer.Option(help="Run only this stage and what it still needs.")] = None,
+    overrides: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the commands and run nothing.")] = False,
+) -> None:
+    """Train a rewriter from a file of originals and a file of translations, and run it."""
+    from untranslate.pipeline.config_file import load_config
+    from untranslate.pipeline.plan import plan, select
+    from untranslate.pipeline.preflight import check_machine
+    from untranslate.pipeline.runner import as_shell_script, run_stages
+
+    settings = load_config(config, overrides or [])
+    stages = select(plan(settings), stage) if stage else plan(settings)
+    folder = out or Path("runs") / config.stem
+    if dry_run:
+        print(as_shell_script(stages, folder, settings.resources))
+        return
+    check_machine(settings, stages)
+    run_stages(stages, folder, settings.resources)
+    print(f"Finished. The run is in {folder}", file=sys.stderr)
+    for finished in stages:
+        if finished.name.startswith("generate-"):
+            print(folder / finished.name / "output.txt")

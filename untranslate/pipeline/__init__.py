@@ -1,0 +1,1 @@
+"""A config becomes stages, and stages become commands that run in a run folder."""

@@ -1,0 +1,112 @@
+"""Reads a YAML config with what it extends and the `--set` overrides, and reports all its errors at once."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from untranslate.errors import UserError
+from untranslate.pipeline import config as schema
+from untranslate.text.lines import read_raw_lines
+
+_FILE_KEYS = (
+    *(f"data.{split}{side}" for split in ("", "dev_", "test_") for side in ("original", "translated")),
+    "data.mono",
+    "roundtrip.original",
+    "roundtrip.translated",
+    "generate.input",
+)
+_MODEL_KEYS = ("roundtrip.forward", "roundtrip.backward", "validation.bertscore_model")
+
+
+def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config:
+    settings = _read_with_parents(path.resolve(), ())
+    for override in overrides:
+        settings = _merge(settings, _parse_override(override))
+    _anchor_paths(settings, path.resolve().parent)
+    try:
+        return schema.Config.model_validate(settings)
+    except ValidationError as error:
+        raise UserError(f"{path}: " + "; ".join(map(_describe, error.errors()))) from None
+
+
+def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+    if path in children:
+        raise UserError(f"{path} extends itself")
+    settings = _parse_yaml("".join(read_raw_lines(path)), str(path))
+    if not isinstance(settings, dict):
+        raise UserError(f"{path} must hold settings as `key: value` lines")
+    if (parent := settings.pop("extends", None)) is None:
+        return settings
+    return _merge(_read_with_parents((path.parent / str(parent)).resolve(), (*children, path)), settings)
+
+
+def _parse_yaml(text: str, name: str) -> Any:
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        raise UserError(f"{name}{where}: not valid YAML: {getattr(error, 'problem', error)}") from None
+
+
+def _parse_override(override: str) -> dict[str, Any]:
+    key, equals, text = override.partition("=")
+    if not equals or not key:
+        raise UserError(f"--set {override}: write it as KEY=VALUE")
+    value: Any
+    if key in (*_FILE_KEYS, "data.folder") and text not in ("", "null"):
+        value = str(Path(text).expanduser().absolute())
+    elif key in _MODEL_KEYS and text and Path(text).is_dir():
+        value = str(Path(text).absolute())
+    else:
+        value = _parse_yaml(text, f"--set {key}")
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return dict(value)
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A null removes the key, which brings back its default or drops a system."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            merged.pop(key, None)
+        elif isinstance(value, dict):
+            merged[key] = _merge(merged[key] if isinstance(merged.get(key), dict) else {}, value)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _anchor_paths(settings: dict[str, Any], config_folder: Path) -> None:
+    """Make paths absolute, since commands run inside the run folder."""
+    data = settings.get("data")
+    if not isinstance(data, dict):
+        return
+    data["folder"] = folder = (config_folder / Path(str(data.get("folder", "."))).expanduser()).resolve()
+    for dotted in (*_FILE_KEYS, *_MODEL_KEYS):
+        name, key = dotted.split(".")
+        section = settings.get(name)
+        if not isinstance(section, dict) or not isinstance(section.get(key), str):
+            continue
+        if dotted in _FILE_KEYS:
+            section[key] = folder / Path(section[key]).expanduser()
+        elif (config_folder / section[key]).is_dir():
+            section[key] = str((config_folder / section[key]).resolve())
+
+
+def _describe(error: Any) -> str:
+    key = ".".join(str(part) for part in error["loc"] if part != "[key]")
+    message = error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        known = {name for section in schema.Section.__subclasses__() for name in section.model_fields}
+        known = (known | set(schema.System.model_fields)) - {error["loc"][-1]}
+        close = get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
+        message = "no such setting" + (f" (did you mean {close[0]}?)" if close else "")
+    elif error["type"] == "string_pattern_mismatch":
+        message = "a system is named ssnmt, joint or control, with an optional suffix such as joint-small"
+    return f"{key}: {message}" if key else message

@@ -1,0 +1,29 @@
+"""The stages of a config, in an order in which they can run."""
+
+from untranslate.errors import UserError
+from untranslate.pipeline.config import Config
+from untranslate.pipeline.data_stages import generate_stage, prepare_stage, roundtrip_stage
+from untranslate.pipeline.stage import Stage
+from untranslate.pipeline.training_stages import dae_stage, lm_stages, system_stage
+
+
+def plan(config: Config) -> list[Stage]:
+    stages = [prepare_stage(config)]
+    if config.roundtrip and any(system.validate_on != "htr" for system in config.systems.values()):
+        stages.append(roundtrip_stage(config, config.roundtrip))
+    stages += [dae_stage(config), *lm_stages(config)]
+    for name in config.systems:
+        stages += [system_stage(config, name), generate_stage(config, name)]
+    return stages
+
+
+def select(stages: list[Stage], name: str) -> list[Stage]:
+    """The stage `name`, or else all those called `name-...`, with everything that they need."""
+    names = [stage.name for stage in stages]
+    wanted = {name} if name in names else {other for other in names if other.startswith(f"{name}-")}
+    if not wanted:
+        raise UserError(f"there is no stage {name}; this config has {', '.join(names)}")
+    for stage in reversed(stages):
+        if stage.name in wanted:
+            wanted |= stage.needs
+    return [stage for stage in stages if stage.name in wanted]

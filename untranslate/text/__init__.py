@@ -1,0 +1,1 @@
+"""From a line of text to subwords, and from a model's subwords back into that line."""
