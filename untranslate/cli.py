@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 
 from untranslate import __version__
+from untranslate.commands import detect
 from untranslate.commands.run import run
 from untranslate.errors import one_line_errors
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run)
+app.add_typer(detect.app, name="detect")
 
 
 def _show_version(asked: bool) -> None:

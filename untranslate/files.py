@@ -1,5 +1,6 @@
 """Writing files so that a crash never leaves half of one, and reading versioned JSON."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -63,3 +64,21 @@ def replace_folder(finished: Path, target: Path) -> None:
         target.rename(old)
     finished.rename(target)
     shutil.rmtree(old, ignore_errors=True)
+
+
+@contextmanager
+def building_folder(target: Path) -> Iterator[Path]:
+    """Yield an empty folder that replaces `target` once the block has succeeded."""
+    target = target.resolve()
+    work = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    work.mkdir(parents=True)
+    try:
+        yield work
+        replace_folder(work, target)
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -1,9 +1,10 @@
 """The table of mined pairs that training writes for each epoch."""
 
 import csv
-import io
 from pathlib import Path
 from typing import NamedTuple
+
+from untranslate.text.tables import tsv_row
 
 
 class MinedPair(NamedTuple):
@@ -19,18 +20,9 @@ def pairs_path(save_dir: Path, epoch: int) -> Path:
     return save_dir / "pairs" / f"epoch{epoch:03}.tsv"
 
 
-def inert(text: str) -> str:
-    """`text` such that a spreadsheet does not take it for a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
 def format_pairs(pairs: list[MinedPair]) -> str:
-    table = io.StringIO()
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    writer.writerow(MinedPair._fields)
-    for margin, top_ranked, left, right, translated, original in pairs:
-        writer.writerow([f"{margin:.4f}", int(top_ranked), left, right, inert(translated), inert(original)])
-    return table.getvalue()
+    rows = (tsv_row(round(pair.margin, 4), int(pair.top_ranked), *pair[2:]) for pair in pairs)
+    return tsv_row(*MinedPair._fields) + "".join(rows)
 
 
 def read_pairs(path: Path) -> list[MinedPair]:

@@ -1,11 +1,10 @@
 """The record in each stage's folder of what made it, and the test of whether that still holds."""
 
-import hashlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from untranslate.files import read_versioned, write_versioned
+from untranslate.files import read_versioned, sha256, write_versioned
 from untranslate.pipeline.stage import Stage
 
 FORMAT = 1
@@ -25,7 +24,7 @@ class Record:
     def expected(cls, stage: Stage, run: Path) -> "Record":
         found = (path for pattern in stage.reads for path in sorted(run.glob(pattern)) if path.is_file())
         files = {str(path.relative_to(run)): path for path in found} | stage.user_files
-        return cls(stage.settings, {name: _sha256(path) for name, path in files.items()})
+        return cls(stage.settings, {name: sha256(path) for name, path in files.items()})
 
     @classmethod
     def load(cls, folder: Path) -> "Record | None":
@@ -45,8 +44,3 @@ class Record:
         reasons += [f"{name} is missing" for name in self.outputs if not (folder / name).exists()]
         more = len(reasons) - _REASONS_SHOWN
         return "; ".join(reasons[:_REASONS_SHOWN]) + (f"; and {more} more" if more > 0 else "")
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -35,7 +35,11 @@ def model_view(line: str) -> str:
     """`line` at the same length, with plain quotes and dashes, and protected spans hidden."""
     if _MAY_BE_PROTECTED.search(line):
         line = _PROTECTED.sub(lambda match: HIDDEN * len(match[0]), line)
-    return line if line.isascii() else line.translate(_PLAIN_TYPOGRAPHY)
+    return plain_typography(line)
+
+
+def plain_typography(text: str) -> str:
+    return text if text.isascii() else text.translate(_PLAIN_TYPOGRAPHY)
 
 
 def tokenise(view: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:

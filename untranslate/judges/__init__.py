@@ -1,0 +1,1 @@
+"""Classifiers of original against translated text. They evaluate, and never steer a rewriter."""

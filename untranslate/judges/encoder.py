@@ -1,0 +1,112 @@
+"""The paper's judge: a pretrained encoder, fine-tuned to classify."""
+
+import copy
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from tqdm import tqdm
+
+from untranslate.judges.folder import accuracy
+from untranslate.judges.recipe import EncoderRecipe
+from untranslate.pretrained import load_pretrained, padded_batches
+from untranslate.text.tokens import plain_typography
+
+_CLASSIFIER = "AutoModelForSequenceClassification"
+_TRAINING_TOKENS = 128
+_BATCHES_SORTED_TOGETHER = 50
+
+
+class EncoderJudge:
+    kind = "encoder"
+
+    def __init__(self, tokenizer: Any, model: Any) -> None:
+        self._tokenizer, self._model = tokenizer, model
+
+    @classmethod
+    def load(cls, folder: Path, device: str) -> "EncoderJudge":
+        return cls(*load_pretrained(str(folder), _CLASSIFIER, device, use_safetensors=True))
+
+    def save(self, folder: Path) -> None:
+        self._tokenizer.save_pretrained(folder)
+        self._model.save_pretrained(folder)
+
+    @torch.no_grad()
+    def probabilities(self, texts: Sequence[str]) -> np.ndarray:
+        self._model.eval()
+        found = np.zeros(len(texts))
+        for rows, batch in padded_batches(self._tokenizer, self._model, list(map(plain_typography, texts))):
+            found[rows] = self._model(**batch).logits.softmax(-1)[:, 1].cpu().numpy()
+        return found
+
+    @classmethod
+    def train(
+        cls,
+        piles: tuple[list[str], list[str]],
+        dev: tuple[list[str], list[str]],
+        recipe: EncoderRecipe,
+        *,
+        device: str,
+        seed: int,
+    ) -> "EncoderJudge":
+        """`piles` and `dev` are (originals, translations). The epoch that is best on `dev` is kept."""
+        torch.manual_seed(seed)
+        depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
+        judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, num_labels=2, **depth))
+        best_accuracy, best_weights = -1.0, None
+        for epoch in judge._epochs(*piles, recipe, np.random.default_rng(seed)):
+            if recipe.epochs == 1:
+                return judge
+            score = accuracy(judge, *dev)
+            print(f"epoch {epoch}: dev accuracy {score:.1%}", file=sys.stderr)
+            if score > best_accuracy:
+                best_accuracy, best_weights = score, copy.deepcopy(judge._model.state_dict())
+        judge._model.load_state_dict(best_weights)
+        return judge
+
+    def _epochs(
+        self, originals: list[str], translations: list[str], recipe: EncoderRecipe, rng: np.random.Generator
+    ) -> Iterator[int]:
+        """Train, and yield the number of each epoch as it ends."""
+        model, texts = self._model, list(map(plain_typography, originals + translations))
+        ids = self._tokenizer(texts, truncation=True, max_length=_TRAINING_TOKENS)["input_ids"]
+        lengths = np.array(list(map(len, ids)))
+        steps = -(-len(ids) // recipe.batch_size) * recipe.epochs
+        optimiser = torch.optim.AdamW(model.parameters(), lr=recipe.lr, fused=True)
+        schedule = transformers.get_linear_schedule_with_warmup(optimiser, min(recipe.warmup, steps // 2), steps)
+        with tqdm(total=steps, unit="update", disable=None) as progress:
+            for epoch in range(1, recipe.epochs + 1):
+                model.train()
+                for rows in _batches(lengths, recipe.batch_size, rng):
+                    batch = self._tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
+                    batch["labels"] = torch.from_numpy(rows >= len(originals)).long()
+                    with torch.autocast(model.device.type, torch.bfloat16, enabled=_has_bfloat16(model.device)):
+                        loss = model(**batch.to(model.device)).loss
+                    loss.backward()
+                    torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+                    optimiser.step()
+                    schedule.step()
+                    optimiser.zero_grad()
+                    progress.update()
+                yield epoch
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware it more than doubles the speed; emulated, it is many times slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def _batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Random batches of like length, since padding is wasted work."""
+    shuffled, pool = rng.permutation(len(lengths)), size * _BATCHES_SORTED_TOGETHER
+    for start in range(0, len(shuffled), pool):
+        rows = shuffled[start : start + pool]
+        rows = rows[np.argsort(lengths[rows], kind="stable")]
+        for offset in rng.permutation(range(0, len(rows), size)):
+            yield rows[offset : offset + size]

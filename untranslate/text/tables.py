@@ -1,0 +1,15 @@
+"""Rows of tab-separated text that are safe to open in a spreadsheet."""
+
+import csv
+import io
+
+
+def tsv_row(*cells: object) -> str:
+    row = io.StringIO()
+    csv.writer(row, delimiter="\t", lineterminator="\n").writerow(map(_inert, cells))
+    return row.getvalue()
+
+
+def _inert(cell: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from taking text for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
