@@ -50,3 +50,6 @@ systems:
     gamma: 300
     frozen_similarity_encoder: true
     unsupervised_start: 0
+
+evaluate:
+  encoder_judge: {max_lines: 40000}

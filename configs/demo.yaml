@@ -54,3 +54,7 @@ systems:
     gamma: 300
     frozen_similarity_encoder: true
     unsupervised_start: 0
+
+evaluate:
+  bertscore_model: sentence-transformers/all-MiniLM-L6-v2
+  metrics: [accuracy, retrained, bertscore, facts, length, loops, identical, perplexity, ttr]

@@ -51,7 +51,9 @@ def sayings(rng: random.Random) -> Iterator[Saying]:
     """An endless stream in which nothing is said twice."""
     seen = set()
     while True:
-        text = rng.choice(FRAMES).format(**{slot: rng.choice(words.split("/")) for slot, words in SLOTS.items()})
+        text = rng.choice(FRAMES).format(
+            **{slot: rng.choice(words.split("/")) for slot, words in SLOTS.items()}
+        )
         if text not in seen:
             seen.add(text)
             wordings = (_HABIT.sub(side, text) for side in (r"\1", r"\2"))
@@ -68,7 +70,10 @@ def corpus() -> dict[str, list[str]]:
         files[f"train.{side}.txt"] = rng.sample(train, len(train))
         files[f"dev.{side}.txt"] = [getattr(saying, side) for saying in islice(stream, HELD_OUT)]
     files["test.original.txt"] = [saying.original for saying in islice(stream, HELD_OUT)]
-    for translated, original in (("test.translated", "test.expected"), ("roundtrip.translated", "roundtrip.original")):
+    for translated, original in (
+        ("test.translated", "test.expected"),
+        ("roundtrip.translated", "roundtrip.original"),
+    ):
         aligned = list(islice(stream, HELD_OUT))
         files[f"{translated}.txt"] = [saying.translated for saying in aligned]
         files[f"{original}.txt"] = [saying.original for saying in aligned]

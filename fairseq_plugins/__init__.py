@@ -1,6 +1,6 @@
 """The fairseq `--user-dir`: importing it mends fairseq and registers the tasks, criterion and architecture."""
 
-from fairseq_plugins import compat  # noqa: F401, I001 (the mends come first)
+from fairseq_plugins import compat  # noqa: F401 (the mends come first)
 from fairseq_plugins.criterions import joint_style_transfer  # noqa: F401
 from fairseq_plugins.models import architectures  # noqa: F401
 from fairseq_plugins.tasks import sentence_denoising, style_transfer  # noqa: F401

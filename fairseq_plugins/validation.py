@@ -56,9 +56,13 @@ class UnsupervisedValidator:
         entropy = (token_losses(lm, output, pad=pad, eos=eos).sum(1) / output.ne(pad).sum(1)).cpu().numpy()
         before, after = ([self._words(row) for row in tokens] for tokens in (source, output))
         self._scorer.to(source.device)
-        f1 = self._scorer.f1(*([detokenise(words, self._language) for words in side] for side in (before, after)))
+        f1 = self._scorer.f1(
+            *([detokenise(words, self._language) for words in side] for side in (before, after))
+        )
         pairs = list(zip(before, after, strict=True))
-        damaged = (f1 < self._min_f1) | np.array([has_new_loop(*pair) or length_is_off(*pair) for pair in pairs])
+        damaged = (f1 < self._min_f1) | np.array(
+            [has_new_loop(*pair) or length_is_off(*pair) for pair in pairs]
+        )
         charged = np.where(damaged, np.maximum(entropy, math.log(len(self._dictionary))), entropy)
         return {
             "loss": float((1 - f1 + charged).sum()),

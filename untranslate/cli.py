@@ -6,11 +6,15 @@ import typer
 
 from untranslate import __version__
 from untranslate.commands import detect
+from untranslate.commands.evaluate import evaluate
 from untranslate.commands.run import run
 from untranslate.errors import one_line_errors
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 app.command()(run)
+app.command()(evaluate)
 app.add_typer(detect.app, name="detect")
 
 
@@ -22,7 +26,9 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Detect translationese and rewrite it away without changing what the text says."""
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -82,3 +82,9 @@ def building_folder(target: Path) -> Iterator[Path]:
 def sha256(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def refuse_overwriting(target: Path | None, others: Iterable[Path | None]) -> None:
+    """For a side product, such as a report, whose name must not be that of a file with the user's text."""
+    if target and any(other and other.resolve() == target.resolve() for other in others):
+        raise UserError(f"{target} is named twice, and would be overwritten")

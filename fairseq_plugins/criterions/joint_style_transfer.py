@@ -18,7 +18,9 @@ _LOGGED = ("loss", "sup_loss", "lm_loss", "sim_loss", "entropy", "bertscore", "d
 
 @dataclass
 class JointStyleTransferConfig(FairseqDataclass):
-    alpha: float = field(default=0.7, metadata={"help": "weight of the supervised loss; 1 turns the rest off"})
+    alpha: float = field(
+        default=0.7, metadata={"help": "weight of the supervised loss; 1 turns the rest off"}
+    )
     beta: float = field(default=1.0, metadata={"help": "weight of the language-model loss"})
     gamma: float = field(default=1.0, metadata={"help": "weight of the similarity loss"})
     tau: float = field(default=0.1, metadata={"help": "temperature of the Gumbel-softmax"})
@@ -36,14 +38,18 @@ class JointStyleTransferCriterion(FairseqCriterion):
             raise UserError("joint training needs --lm-path; for the supervised loss alone, set --alpha 1")
         self.cfg = cfg
 
-    def forward(self, model: Any, sample: dict[str, Any], update: int = 0) -> tuple[Tensor, int, dict[str, Any]]:
+    def forward(
+        self, model: Any, sample: dict[str, Any], update: int = 0
+    ) -> tuple[Tensor, int, dict[str, Any]]:
         cfg = self.cfg
         logits = model(**sample["net_input"])[0]
         loss = losses.supervised_loss(logits, sample["target"], self.padding_idx, cfg.label_smoothing)
         parts = {"sup_loss": loss}
         if cfg.alpha < 1 and update >= cfg.unsupervised_start and "unpaired" in sample:
             fluency, similarity = self.unsupervised_losses(model, sample["unpaired"])
-            loss = losses.joint_loss(loss, fluency, similarity, alpha=cfg.alpha, beta=cfg.beta, gamma=cfg.gamma)
+            loss = losses.joint_loss(
+                loss, fluency, similarity, alpha=cfg.alpha, beta=cfg.beta, gamma=cfg.gamma
+            )
             parts |= {"lm_loss": fluency, "sim_loss": similarity}
         # The trainer divides summed gradients by the summed sample sizes.
         size = sample["ntokens"]
@@ -62,7 +68,9 @@ class JointStyleTransferCriterion(FairseqCriterion):
             soft = losses.gumbel_softmax(logits, self.cfg.tau)  # [batch, output time, vocabulary]
 
             encoder = self.task.similarity_encoder(model)
-            source_states = (encoded if encoder is model.encoder else encoder(source, lengths))["encoder_out"][0]
+            source_states = (encoded if encoder is model.encoder else encoder(source, lengths))[
+                "encoder_out"
+            ][0]
             similarity = losses.similarity_loss(
                 losses.sum_states(source_states, source, pad),
                 losses.sum_states(losses.encode_soft(encoder, soft, tokens, pad), tokens, pad),

@@ -28,7 +28,9 @@ def fitting(sentences: Any, max_length: int) -> np.ndarray:
     """The indices of the sentences that a model has room for."""
     indices = np.flatnonzero(sentences.sizes <= max_length)
     if len(indices) < len(sentences):
-        logger.warning("dropped %d sentences of more than %d tokens", len(sentences) - len(indices), max_length)
+        logger.warning(
+            "dropped %d sentences of more than %d tokens", len(sentences) - len(indices), max_length
+        )
     return indices
 
 

@@ -18,7 +18,9 @@ logger = logging.getLogger("fairseq_plugins")
 
 
 class PairMiner:
-    def __init__(self, settings: MiningSettings, dictionary: Dictionary, save_dir: Path, max_length: int) -> None:
+    def __init__(
+        self, settings: MiningSettings, dictionary: Dictionary, save_dir: Path, max_length: int
+    ) -> None:
         self._settings, self._dictionary, self._save_dir = settings, dictionary, save_dir
         self._max_length = max_length
         self._resuming = (save_dir / "checkpoint_last.pt").exists()
@@ -56,7 +58,9 @@ class PairMiner:
             strict=True,
         )
         return [
-            MinedPair(margin, top, left + 1, right + 1, self._text(translated[left]), self._text(original[right]))
+            MinedPair(
+                margin, top, left + 1, right + 1, self._text(translated[left]), self._text(original[right])
+            )
             for left, right, margin, top in rows
         ]
 

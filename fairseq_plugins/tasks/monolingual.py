@@ -20,9 +20,12 @@ class MonolingualConfig(FairseqDataclass):
     max_source_positions: int = field(default=512, metadata={"help": "most tokens in an input"})
     max_target_positions: int = field(default=512, metadata={"help": "most tokens in an output"})
     mask_rates: str = field(
-        default="0.3", metadata={"help": "share of tokens masked; of several (0,0.1,0.3) a sentence draws one"}
+        default="0.3",
+        metadata={"help": "share of tokens masked; of several (0,0.1,0.3) a sentence draws one"},
     )
-    random_rate: float = field(default=0.1, metadata={"help": "share of masks that are a random token instead"})
+    random_rate: float = field(
+        default=0.1, metadata={"help": "share of masks that are a random token instead"}
+    )
     span_length: float = field(default=3.5, metadata={"help": "mean of the Poisson length of masked spans"})
     seed: int = II("common.seed")
     # A persistent data worker keeps its copy of the dataset, and with it the first epoch's noise.
@@ -57,4 +60,6 @@ class MonolingualTask(KeepsPatience, FairseqTask):
         return Noiser.build(self.dictionary, rates, self.cfg.random_rate, self.cfg.span_length)
 
     def build_dataset_for_inference(self, src_tokens: Any, src_lengths: Any, **_: Any) -> LanguagePairDataset:
-        return LanguagePairDataset(src_tokens, src_lengths, self.dictionary, left_pad_source=False, shuffle=False)
+        return LanguagePairDataset(
+            src_tokens, src_lengths, self.dictionary, left_pad_source=False, shuffle=False
+        )

@@ -109,8 +109,12 @@ class StyleTransferTask(MonolingualTask):
         cfg = self.cfg
         translated, original = (self._load(cfg.data, side, split) for side in ("translated", "original"))
         pairs = miner.pairs_for(epoch, self._model, translated, original)
-        translations, originals = (fitting(side, min(self.max_positions())) for side in (translated, original))
-        size = cfg.epoch_size or (len(translations) if self._joint else round(len(pairs) / (1 - cfg.denoising_share)))
+        translations, originals = (
+            fitting(side, min(self.max_positions())) for side in (translated, original)
+        )
+        size = cfg.epoch_size or (
+            len(translations) if self._joint else round(len(pairs) / (1 - cfg.denoising_share))
+        )
         noised = int(size * cfg.denoising_share)
         rng = np.random.default_rng([cfg.seed, epoch])
         return PairDataset(
@@ -133,7 +137,9 @@ class StyleTransferTask(MonolingualTask):
                 raise UserError("--validation parallel needs --valid-data, a folder of aligned round trips")
             targets = self._load(cfg.valid_data, "original", split)
             if len(targets) != len(sources):
-                raise UserError(f"{cfg.valid_data} has {len(sources)} translations for {len(targets)} originals")
+                raise UserError(
+                    f"{cfg.valid_data} has {len(sources)} translations for {len(targets)} originals"
+                )
             indices = np.intersect1d(indices, fitting(targets, limit))
         elif not cfg.lm_path:
             raise UserError("validation without parallel data needs --lm-path")
@@ -162,7 +168,9 @@ class StyleTransferTask(MonolingualTask):
 
         return super().train_step(sample, model, at_this_update, optimizer, update_num, ignore_grad)
 
-    def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> tuple[Tensor, int, dict[str, Any]]:
+    def valid_step(
+        self, sample: dict[str, Any], model: Any, criterion: Any
+    ) -> tuple[Tensor, int, dict[str, Any]]:
         if self._validator is None:
             return super().valid_step(sample, model, criterion)
         model.eval()

@@ -18,11 +18,17 @@ def train(
     translated: Annotated[Path, typer.Option(help="Translations into the same language.")],
     out: Annotated[Path, typer.Option("--out", "-o", help="The folder to save the judge in.")],
     kind: Literal["linear", "encoder"] = "linear",
-    dev_original: Annotated[Path | None, typer.Option(help="Without dev files, some lines are held out.")] = None,
+    dev_original: Annotated[
+        Path | None, typer.Option(help="Without dev files, some lines are held out.")
+    ] = None,
     dev_translated: Path | None = None,
     max_lines: Annotated[int, typer.Option(min=0, help="Train on this many lines a side; 0 for all.")] = 0,
-    model: Annotated[str, typer.Option(help="Encoder: a Hugging Face name or a folder.")] = EncoderRecipe.model,
-    layers: Annotated[int, typer.Option(min=0, help="Encoder: layers to keep; 0 for all.")] = EncoderRecipe.layers,
+    model: Annotated[
+        str, typer.Option(help="Encoder: a Hugging Face name or a folder.")
+    ] = EncoderRecipe.model,
+    layers: Annotated[
+        int, typer.Option(min=0, help="Encoder: layers to keep; 0 for all.")
+    ] = EncoderRecipe.layers,
     epochs: Annotated[int, typer.Option(min=1, help="Encoder.")] = EncoderRecipe.epochs,
     lr: Annotated[float, typer.Option(min=0, help="Encoder.")] = EncoderRecipe.lr,
     warmup: Annotated[int, typer.Option(min=0, help="Encoder.")] = EncoderRecipe.warmup,
@@ -35,7 +41,9 @@ def train(
 
     if (dev_original is None) != (dev_translated is None):
         raise UserError("give both --dev-original and --dev-translated, or neither")
-    recipe = EncoderRecipe(model=model, layers=layers, epochs=epochs, lr=lr, warmup=warmup, batch_size=batch_size)
+    recipe = EncoderRecipe(
+        model=model, layers=layers, epochs=epochs, lr=lr, warmup=warmup, batch_size=batch_size
+    )
     if kind == "linear" and recipe != EncoderRecipe():
         raise UserError("--model, --layers, --epochs, --lr, --warmup and --batch-size need --kind encoder")
     facts = train_judge(
@@ -53,7 +61,9 @@ def train(
 @app.command()
 def score(
     judge: Annotated[Path, typer.Option(help="A folder made by `untranslate detect train`.")],
-    source: Annotated[Path | None, typer.Argument(metavar="[INPUT]", help="[default: standard input]")] = None,
+    source: Annotated[
+        Path | None, typer.Argument(metavar="[INPUT]", help="[default: standard input]")
+    ] = None,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
@@ -70,7 +80,9 @@ def score(
         print(json.dumps(scorer.summary() | {"scores": lines}, ensure_ascii=False))
         return
     for text, probability, phrases in scores:
-        sys.stdout.write("\n" if probability is None else tsv_row(f"{probability:.3f}", " | ".join(phrases), text))
+        sys.stdout.write(
+            "\n" if probability is None else tsv_row(f"{probability:.3f}", " | ".join(phrases), text)
+        )
     summary = scorer.summary()
     if not summary["lines"]:
         raise UserError("the input holds no text")

@@ -10,7 +10,8 @@ def run(
     out: Annotated[Path | None, typer.Option(help="The run folder. [default: runs/CONFIG-NAME]")] = None,
     stage: Annotated[str | None, typer.Option(help="Run only this stage and what it still needs.")] = None,
     overrides: Annotated[
-        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated.")
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the commands and run nothing.")] = False,
 ) -> None:
@@ -29,6 +30,8 @@ def run(
     check_machine(settings, stages)
     run_stages(stages, folder, settings.resources)
     print(f"Finished. The run is in {folder}", file=sys.stderr)
+    if any(finished.name == "report" for finished in stages):
+        print((folder / "report" / "table.txt").read_text(encoding="utf-8"))
     for finished in stages:
-        if finished.name.startswith("generate-"):
-            print(folder / finished.name / "output.txt")
+        if finished.result:
+            print(folder / finished.name / finished.result)

@@ -25,7 +25,7 @@ _LAYERS = {
     "bert-base-uncased": 9,
     "bert-base-multilingual-cased": 9,
 }
-_CACHED_TOKENS = 300_000
+_CACHED_TOKENS = 150_000
 _PAIRS_AT_ONCE = 512
 _FLOOR_SENTENCES = 200
 
@@ -46,7 +46,9 @@ class BertScorer:
         """One score for each pair. A copy scores 1, and a pair with one empty side 0."""
         pairs = [(source.strip(), output.strip()) for source, output in zip(sources, outputs, strict=True)]
         scores = np.array([float(source == output) for source, output in pairs])
-        open_rows = [row for row, (source, output) in enumerate(pairs) if source and output and source != output]
+        open_rows = [
+            row for row, (source, output) in enumerate(pairs) if source and output and source != output
+        ]
         for start in range(0, len(open_rows), _PAIRS_AT_ONCE):
             rows = open_rows[start : start + _PAIRS_AT_ONCE]
             vectors = self._vectors([text for row in rows for text in pairs[row]])

@@ -77,14 +77,20 @@ class EncoderJudge:
         lengths = np.array(list(map(len, ids)))
         steps = -(-len(ids) // recipe.batch_size) * recipe.epochs
         optimiser = torch.optim.AdamW(model.parameters(), lr=recipe.lr, fused=True)
-        schedule = transformers.get_linear_schedule_with_warmup(optimiser, min(recipe.warmup, steps // 2), steps)
+        schedule = transformers.get_linear_schedule_with_warmup(
+            optimiser, min(recipe.warmup, steps // 2), steps
+        )
         with tqdm(total=steps, unit="update", disable=None) as progress:
             for epoch in range(1, recipe.epochs + 1):
                 model.train()
                 for rows in _batches(lengths, recipe.batch_size, rng):
-                    batch = self._tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="pt")
+                    batch = self._tokenizer.pad(
+                        {"input_ids": [ids[row] for row in rows]}, return_tensors="pt"
+                    )
                     batch["labels"] = torch.from_numpy(rows >= len(originals)).long()
-                    with torch.autocast(model.device.type, torch.bfloat16, enabled=_has_bfloat16(model.device)):
+                    with torch.autocast(
+                        model.device.type, torch.bfloat16, enabled=_has_bfloat16(model.device)
+                    ):
                         loss = model(**batch.to(model.device)).loss
                     loss.backward()
                     torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)

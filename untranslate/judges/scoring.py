@@ -42,7 +42,9 @@ class CorpusScorer:
             self._totals["probability"] += probability
             # Summed over a corpus, single words such as "the" would crowd out everything telling.
             self._evidence.update({phrase: weight for phrase, weight in phrases.items() if " " in phrase})
-            yield LineScore(text, probability, _strongest(Counter(phrases), _PHRASES_PER_LINE) if flagged else [])
+            yield LineScore(
+                text, probability, _strongest(Counter(phrases), _PHRASES_PER_LINE) if flagged else []
+            )
 
     def summary(self) -> dict[str, Any]:
         """Of the lines scored so far."""

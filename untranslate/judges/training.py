@@ -54,6 +54,8 @@ def _balanced(files: tuple[Path, Path], rng: random.Random, needed: int) -> tupl
     piles = [list(dict.fromkeys(filter(None, map(str.strip, read_lines(path))))) for path in files]
     for path, pile in zip(files, piles, strict=True):
         if len(pile) < needed:
-            raise UserError(f"Too little text in {path}: {len(pile)} distinct lines, where {needed} are needed")
+            raise UserError(
+                f"Too little text in {path}: {len(pile)} distinct lines, where {needed} are needed"
+            )
     size = min(map(len, piles))
     return rng.sample(piles[0], size), rng.sample(piles[1], size)

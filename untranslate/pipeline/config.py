@@ -5,6 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from untranslate.evaluation.defaults import METRICS
+from untranslate.judges.recipe import EncoderRecipe
+
 
 def _existing_file(path: Path) -> Path:
     if not path.is_file():
@@ -97,7 +100,9 @@ class RoundTrip(Section):
     def _has_one_source(self) -> Self:
         given = [value is not None for value in (self.forward, self.backward, self.original, self.translated)]
         if given not in ([True, True, False, False], [False, False, True, True]):
-            raise ValueError("give either the models forward and backward, or the files original and translated")
+            raise ValueError(
+                "give either the models forward and backward, or the files original and translated"
+            )
         return self
 
 
@@ -134,6 +139,24 @@ class Generation(Section):
     beam: Positive = 5
 
 
+class EncoderJudge(Section):
+    model: str = EncoderRecipe.model
+    max_lines: Count = 0
+    layers: Count = EncoderRecipe.layers
+    epochs: Positive = EncoderRecipe.epochs
+    lr: Annotated[float, Field(gt=0)] = EncoderRecipe.lr
+    warmup: Count = EncoderRecipe.warmup
+    batch_size: Positive = EncoderRecipe.batch_size
+
+
+class Evaluation(Section):
+    encoder_judge: EncoderJudge | None = None
+    metrics: list[Literal[METRICS]] | None = None  # type: ignore[valid-type]
+    bertscore_model: str | None = None
+    spacy_model: str | None = None
+    entailment_model: str | None = None
+
+
 class Resources(Section):
     """How the work is done. No result is redone when these change."""
 
@@ -155,6 +178,7 @@ class Config(Section):
     validation: Validation = Validation()
     systems: Annotated[dict[SystemName, System], Field(min_length=1)]
     generate: Generation = Generation()
+    evaluate: Evaluation = Evaluation()
     resources: Resources = Resources()
 
     @model_validator(mode="after")

@@ -19,7 +19,13 @@ _FILE_KEYS = (
     "roundtrip.translated",
     "generate.input",
 )
-_MODEL_KEYS = ("roundtrip.forward", "roundtrip.backward", "validation.bertscore_model")
+_MODEL_KEYS = (
+    "roundtrip.forward",
+    "roundtrip.backward",
+    "validation.bertscore_model",
+    *(f"evaluate.{kind}_model" for kind in ("bertscore", "spacy", "entailment")),
+    "evaluate.encoder_judge.model",
+)
 
 
 def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config:
@@ -89,8 +95,10 @@ def _anchor_paths(settings: dict[str, Any], config_folder: Path) -> None:
         return
     data["folder"] = folder = (config_folder / Path(str(data.get("folder", "."))).expanduser()).resolve()
     for dotted in (*_FILE_KEYS, *_MODEL_KEYS):
-        name, key = dotted.split(".")
-        section = settings.get(name)
+        *names, key = dotted.split(".")
+        section: Any = settings
+        for name in names:
+            section = section.get(name) if isinstance(section, dict) else None
         if not isinstance(section, dict) or not isinstance(section.get(key), str):
             continue
         if dotted in _FILE_KEYS:

@@ -4,7 +4,16 @@ from pathlib import Path
 from typing import Any
 
 from untranslate.pipeline.config import Config, RoundTrip
-from untranslate.pipeline.stage import USER_DIR, Command, Stage, command, files_of, settings_of, step, work_folder
+from untranslate.pipeline.stage import (
+    USER_DIR,
+    Command,
+    Stage,
+    command,
+    files_of,
+    settings_of,
+    step,
+    work_folder,
+)
 
 TEXT = "prepare/text"
 BIN = "prepare/bin"
@@ -16,7 +25,9 @@ def sentences_of(split: str, side: str) -> str:
 
 
 def _binarise(dictionary: str, destination: str, **prefixes: Any) -> Command:
-    return command("fairseq-preprocess", only_source=True, srcdict=dictionary, destdir=destination, **prefixes)
+    return command(
+        "fairseq-preprocess", only_source=True, srcdict=dictionary, destdir=destination, **prefixes
+    )
 
 
 def prepare_stage(config: Config) -> Stage:
@@ -90,4 +101,4 @@ def generate_stage(config: Config, system: str) -> Stage:
     reads = [f"{TEXT}/*", checkpoint, *([source] if isinstance(source, str) else [])]
     user_files = {"generate.input": source} if isinstance(source, Path) else {}
     settings = settings_of(config, "generate", "fp16", "data.max_length")
-    return Stage(name, commands, settings, reads, user_files)
+    return Stage(name, commands, settings, reads, user_files, result="output.txt")

@@ -55,7 +55,9 @@ def prepare(
         corpus.write(name, corpus.new_sentences(name, read_lines(path) if path else [], splitter))
     for side in SIDES:
         corpus.require(f"train.{side}", MIN_TRAINING_SENTENCES, sources[f"train.{side}"])
-        corpus.carve(side, [split for split in ("valid", "test") if not sources[f"{split}.{side}"]], held_out, seed)
+        corpus.carve(
+            side, [split for split in ("valid", "test") if not sources[f"{split}.{side}"]], held_out, seed
+        )
 
     training = [name for name in sources if name.startswith("train.")]
     codec = learn_codec(
@@ -137,7 +139,9 @@ class _Corpus:
             counts["too long"], counts["kept"] = counts["kept"] - kept, kept
 
     def concatenate(self, name: str, parts: list[str]) -> None:
-        _write_lines(self._subwords / name, chain.from_iterable(read_lines(self._subwords / p) for p in parts))
+        _write_lines(
+            self._subwords / name, chain.from_iterable(read_lines(self._subwords / p) for p in parts)
+        )
 
     def require(self, name: str, needed: int, source: Path | str | None) -> None:
         if self.counts[name]["kept"] < needed:

@@ -42,7 +42,9 @@ def run_command(command: Command, stage: Stage, run: Path, resources: Resources)
         process = subprocess.Popen(
             [sys.executable if program == "python" else program, *arguments],
             cwd=run,
-            env=os.environ | environment(resources) | {"PATH": os.pathsep.join([PROGRAMS, *os.get_exec_path()])},
+            env=os.environ
+            | environment(resources)
+            | {"PATH": os.pathsep.join([PROGRAMS, *os.get_exec_path()])},
             stdin=subprocess.DEVNULL,
             stdout=output or subprocess.PIPE,
             stderr=subprocess.PIPE if output else subprocess.STDOUT,
@@ -78,7 +80,9 @@ def parse_log_line(line: str) -> tuple[str, dict[str, Any]]:
 def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) -> str:
     last_line = ""
     on_terminal = sys.stderr.isatty()
-    with tqdm(total=stage.updates, desc=f"  {stage.name}", unit="update", disable=not (training and on_terminal)) as bar:
+    with tqdm(
+        total=stage.updates, desc=f"  {stage.name}", unit="update", disable=not (training and on_terminal)
+    ) as bar:
         for line in lines:
             log.write(line)
             last_line = line.strip() or last_line
@@ -89,7 +93,9 @@ def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) ->
             elif source == "valid":
                 shown = (name for name in ("loss", "bertscore", "damaged") if f"valid_{name}" in figures)
                 scores = ", ".join(f"{name} {float(figures[f'valid_{name}']):.3f}" for name in shown)
-                bar.write(f"  update {figures['valid_num_updates']}/{stage.updates}: dev {scores}", sys.stderr)
+                bar.write(
+                    f"  update {figures['valid_num_updates']}/{stage.updates}: dev {scores}", sys.stderr
+                )
             elif line.startswith(_REPORT) or f"| {_REPORT}" in line:
                 bar.write("  " + line.partition(_REPORT)[2].strip(), sys.stderr)
     return last_line

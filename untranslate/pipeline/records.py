@@ -28,7 +28,9 @@ class Record:
 
     @classmethod
     def load(cls, folder: Path) -> "Record | None":
-        return cls(**read_versioned(folder / RECORD, FORMAT, "a stage")) if (folder / RECORD).exists() else None
+        return (
+            cls(**read_versioned(folder / RECORD, FORMAT, "a stage")) if (folder / RECORD).exists() else None
+        )
 
     def save(self, folder: Path) -> None:
         write_versioned(folder / RECORD, FORMAT, asdict(self))
@@ -40,7 +42,9 @@ class Record:
             for key in self.settings | now.settings
             if self.settings.get(key) != now.settings.get(key)
         ]
-        reasons += [f"{n} changed" for n in self.inputs | now.inputs if self.inputs.get(n) != now.inputs.get(n)]
+        reasons += [
+            f"{n} changed" for n in self.inputs | now.inputs if self.inputs.get(n) != now.inputs.get(n)
+        ]
         reasons += [f"{name} is missing" for name in self.outputs if not (folder / name).exists()]
         more = len(reasons) - _REASONS_SHOWN
         return "; ".join(reasons[:_REASONS_SHOWN]) + (f"; and {more} more" if more > 0 else "")

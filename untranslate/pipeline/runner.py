@@ -41,7 +41,11 @@ def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str
         if stage.needs & stale or not _is_current(stage, run):
             stale.add(stage.name)
         work = work_folder(stage.name)
-        lines += ["", f"# {stage.name}" + ("" if stage.name in stale else " (up to date)"), f"mkdir -p {work}"]
+        lines += [
+            "",
+            f"# {stage.name}" + ("" if stage.name in stale else " (up to date)"),
+            f"mkdir -p {work}",
+        ]
         for command in stage.commands:
             lines.append(shlex.join(command.arguments) + (f" > {command.stdout}" if command.stdout else ""))
         lines.append(f"mv {work} {stage.name}")
@@ -103,7 +107,10 @@ def _start_or_resume(stage: Stage, run: Path, work: Path) -> Record:
         return unfinished
     folder = work if unfinished else run / stage.name
     earlier = Record.load(folder)
-    _say(f"{stage.name}: " + (f"redoing, because {earlier.differences(expected, folder)}" if earlier else "starting"))
+    _say(
+        f"{stage.name}: "
+        + (f"redoing, because {earlier.differences(expected, folder)}" if earlier else "starting")
+    )
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir()
     expected.save(work)

@@ -30,6 +30,7 @@ class Stage:
     reads: list[str] = field(default_factory=list)  # globs in the run folder, each under an earlier stage
     user_files: dict[str, Path] = field(default_factory=dict)
     updates: int | None = None
+    result: str | None = None  # the file in its folder that a user came for
     pretrained: list[str] = field(default_factory=list)  # Hugging Face models that it loads
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from untranslate.evaluation.model_names import default_bertscore_model
+from untranslate.evaluation.defaults import default_bertscore_model
 from untranslate.pipeline.config import Config, Shape, System, Training
 from untranslate.pipeline.data_stages import BIN, SIDES, TEXT
 from untranslate.pipeline.stage import USER_DIR, Command, Stage, command, settings_of, work_folder
@@ -19,7 +19,9 @@ def _binarised(*names: str) -> list[str]:
     return [f"{BIN}/dict.txt", *(f"{BIN}/{name}/{split}.*" for name in names for split in ("train", "valid"))]
 
 
-def _train(config: Config, stage: str, data: str, training: Training, beta2: float, **options: Any) -> Command:
+def _train(
+    config: Config, stage: str, data: str, training: Training, beta2: float, **options: Any
+) -> Command:
     linear = training.schedule == "linear"
     return command(
         "fairseq-train",
@@ -134,4 +136,6 @@ def system_stage(config: Config, name: str) -> Stage:
     if system.validate_on != "htr":
         reads.append("roundtrip/bin/*/valid.*")
     settings = settings_of(config, *_COMMON, "language", "model", "noise", "validation", f"systems.{name}")
-    return Stage(name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer])
+    return Stage(
+        name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer]
+    )

@@ -64,7 +64,9 @@ def _write_sentence(line: str, sentence: Sentence, edits: list[Edit]) -> str:
         return ""
     _move_capital(pieces, kept, sentence)
     gaps = _Gaps(line, sentence, pieces)
-    return pieces[0].text + "".join(gaps.between(a, b) + pieces[b].text for a, b in pairwise(range(len(pieces))))
+    return pieces[0].text + "".join(
+        gaps.between(a, b) + pieces[b].text for a, b in pairwise(range(len(pieces)))
+    )
 
 
 def _move_capital(pieces: list[_Piece], kept: list[_Piece], sentence: Sentence) -> None:

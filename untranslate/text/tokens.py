@@ -21,7 +21,7 @@ _PROTECTED = re.compile(
     re.VERBOSE,
 )
 _MAY_BE_PROTECTED = re.compile(r"[<&`{$%@]|://|www\.")
-_PLAIN_TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—\ufeff", "'''\"\"\"\"\"-- ")
+_PLAIN_TYPOGRAPHY = str.maketrans("‘’‚“”„«»–—\ufeff", '\'\'\'"""""-- ')
 _CHUNK = re.compile(rf"{HIDDEN}+|[^\s{HIDDEN}]+")
 
 
