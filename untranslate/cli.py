@@ -7,6 +7,7 @@ import typer
 from untranslate import __version__
 from untranslate.commands import detect
 from untranslate.commands.evaluate import evaluate
+from untranslate.commands.rewrite import rewrite
 from untranslate.commands.run import run
 from untranslate.errors import one_line_errors
 
@@ -14,6 +15,7 @@ app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 app.command()(run)
+app.command()(rewrite)
 app.command()(evaluate)
 app.add_typer(detect.app, name="detect")
 

@@ -12,10 +12,10 @@ import numpy as np
 
 from untranslate.errors import UserError
 from untranslate.evaluation.statistics import Figure
+from untranslate.text.facts import BEFORE_A_CAPITAL
 from untranslate.text.lines import read_aligned, read_lines
 from untranslate.text.tokens import UNKNOWN, model_view, tokenise
 
-_BEFORE_A_CAPITAL = frozenset(""".!?:"'([-""") | {"..."}
 Key = TypeVar("Key")
 
 
@@ -79,12 +79,12 @@ class Texts:
             word
             for line in self.sources
             for previous, word in pairwise(self.tokens[line])
-            if previous not in _BEFORE_A_CAPITAL
+            if previous not in BEFORE_A_CAPITAL
         )
         return {
             line: [
                 word.lower()
-                if previous in _BEFORE_A_CAPITAL
+                if previous in BEFORE_A_CAPITAL
                 and word[1:] == word[1:].lower()
                 and inside[word] <= inside[word.lower()]
                 else word

@@ -139,6 +139,10 @@ class Generation(Section):
     beam: Positive = 5
 
 
+class Export(Section):
+    system: str | None = None
+
+
 class EncoderJudge(Section):
     model: str = EncoderRecipe.model
     max_lines: Count = 0
@@ -178,6 +182,7 @@ class Config(Section):
     validation: Validation = Validation()
     systems: Annotated[dict[SystemName, System], Field(min_length=1)]
     generate: Generation = Generation()
+    export: Export = Export()
     evaluate: Evaluation = Evaluation()
     resources: Resources = Resources()
 
@@ -191,6 +196,8 @@ class Config(Section):
             if system.validate_on != "htr" and not self.roundtrip:
                 problems.append(f"systems.{name}.validate_on: {system.validate_on} needs a roundtrip section")
             earlier.append(name)
+        if self.export.system and self.export.system not in self.systems:
+            problems.append(f"export.system must be one of {', '.join(self.systems)}")
         trainings = {"dae": self.dae, "lm.pretrain": self.lm.pretrain, "lm.finetune": self.lm.finetune}
         trainings |= {f"systems.{name}": system for name, system in self.systems.items()}
         for name, training in trainings.items():

@@ -1,4 +1,4 @@
-"""The stages that turn text into binarised data, and a model's output into text."""
+"""The stages that turn text into binarised data, and a trained model into text or a model folder."""
 
 from pathlib import Path
 from typing import Any
@@ -102,3 +102,18 @@ def generate_stage(config: Config, system: str) -> Stage:
     user_files = {"generate.input": source} if isinstance(source, Path) else {}
     settings = settings_of(config, "generate", "fp16", "data.max_length")
     return Stage(name, commands, settings, reads, user_files, result="output.txt")
+
+
+def export_stage(config: Config) -> Stage:
+    system, model = config.export.system or list(config.systems)[-1], f"{work_folder('export')}/model"
+    checkpoint = f"{system}/checkpoint_best.pt"
+    names = {side: getattr(config.data, side).name for side in SIDES}
+    commands = [
+        command("python", "-m", "fairseq_plugins.convert", checkpoint, BIN, f"{model}/weights"),
+        step("export", "prepare", system, model, beam=config.generate.beam, **names),
+    ]
+    subwords = [
+        f"prepare/subwords/{name}" for name in ("train.original", "train.translated", "valid.original")
+    ]
+    settings = settings_of(config, "export", "generate.beam")
+    return Stage("export", commands, settings, [f"{TEXT}/*", checkpoint, *subwords], result="model")

@@ -2,7 +2,7 @@
 
 from untranslate.errors import UserError
 from untranslate.pipeline.config import Config
-from untranslate.pipeline.data_stages import generate_stage, prepare_stage, roundtrip_stage
+from untranslate.pipeline.data_stages import export_stage, generate_stage, prepare_stage, roundtrip_stage
 from untranslate.pipeline.evaluation_stages import evaluate_stage, judge_stages, report_stage
 from untranslate.pipeline.stage import Stage
 from untranslate.pipeline.training_stages import dae_stage, lm_stages, system_stage
@@ -15,7 +15,13 @@ def plan(config: Config) -> list[Stage]:
     stages += [dae_stage(config), *lm_stages(config)]
     for name in config.systems:
         stages += [system_stage(config, name), generate_stage(config, name)]
-    return [*stages, *judge_stages(config), evaluate_stage(config), report_stage(config)]
+    return [
+        *stages,
+        export_stage(config),
+        *judge_stages(config),
+        evaluate_stage(config),
+        report_stage(config),
+    ]
 
 
 def select(stages: list[Stage], name: str) -> list[Stage]:

@@ -1,7 +1,6 @@
 """Runs one command of a stage: its output goes to the log, and its progress to the terminal."""
 
 import ctypes
-import json
 import os
 import signal
 import subprocess
@@ -10,15 +9,15 @@ import sysconfig
 from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from tqdm import tqdm
 
 from untranslate.errors import PREFIX, UserError
 from untranslate.pipeline.config import Resources
 from untranslate.pipeline.stage import Command, Stage, work_folder
+from untranslate.pipeline.training_log import LOG, parse_log_line
 
-LOG = "log.txt"
 PROGRAMS = sysconfig.get_path("scripts")  # fairseq's commands lie here, even if the venv is not activated
 _REPORT = "report: "
 _PR_SET_PDEATHSIG = 1
@@ -66,15 +65,6 @@ def run_command(command: Command, stage: Stage, run: Path, resources: Resources)
 def _die_with_parent() -> None:
     # Otherwise training would outlive a killed runner and write beside the run that resumes it.
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def parse_log_line(line: str) -> tuple[str, dict[str, Any]]:
-    """The logger's name and the figures of a line in fairseq's JSON log format, else ("", {})."""
-    head, brace, rest = line.partition(" | {")
-    try:
-        return head.rpartition(" | ")[2], json.loads(brace[-1:] + rest)
-    except ValueError:
-        return "", {}
 
 
 def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) -> str:

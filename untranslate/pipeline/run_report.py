@@ -8,9 +8,8 @@ from untranslate.evaluation.report import Training, render_report
 from untranslate.evaluation.table import terminal_table
 from untranslate.files import read_versioned
 from untranslate.pipeline.pair_files import pairs_path, read_pairs
-from untranslate.pipeline.process import LOG, parse_log_line
 from untranslate.pipeline.step import run_step
-from untranslate.text.lines import read_lines
+from untranslate.pipeline.training_log import best_validation, logged
 
 _PAIRS_SHOWN = 12
 _CURVES = {
@@ -41,25 +40,23 @@ def report(metrics: Path, out: Path, stages: list[Path]) -> None:
 
 
 def read_training(folder: Path) -> Training:
-    # By update, so that after a resume the repeated stretch replaces the lost one.
-    curves: dict[str, dict[int, float]] = {key: {} for key in _CURVES}
-    best = (math.inf, -1)
-    for source, figures in map(parse_log_line, read_lines(folder / LOG) if (folder / LOG).exists() else []):
-        if source not in ("train_inner", "valid"):
-            continue
-        update = int(figures.get("num_updates") or figures["valid_num_updates"])
-        for key in curves:
-            if figures.get(key) is not None and math.isfinite(float(figures[key])):
-                curves[key][update] = float(figures[key])
-        if source == "valid":
-            best = min(
-                best, (float(figures["valid_loss"]), -figures["epoch"])
-            )  # fairseq keeps the later of a tie
-    best_epoch, counts = -best[1], {}
+    entries = sorted(
+        [*logged(folder, "train_inner").items(), *logged(folder, "valid").items()], key=lambda e: e[0]
+    )
+    curves = {
+        title: [
+            (update, float(entry[key]))
+            for update, entry in entries
+            if math.isfinite(float(entry.get(key) or "nan"))
+        ]
+        for key, title in _CURVES.items()
+    }
+    counts: dict[int, int] = {}
     while pairs_path(folder, epoch := len(counts) + 1).exists():
         counts[epoch] = len(read_pairs(pairs_path(folder, epoch)))
+    best_epoch = best_validation(folder).get("epoch", len(counts))
     pairs = read_pairs(pairs_path(folder, best_epoch)) if counts else []
-    shown = {_CURVES[key]: sorted(points.items()) for key, points in curves.items() if points}
+    shown = {title: points for title, points in curves.items() if points}
     return Training(folder.name, shown, counts, best_epoch, pairs[:: max(1, len(pairs) // _PAIRS_SHOWN)])
 
 

@@ -20,6 +20,12 @@ class Edit:
     end: int
     words: tuple[str, ...]
 
+    def span(self, sentence: Sentence) -> tuple[int, int]:
+        """The characters of the line that it replaces."""
+        tokens = sentence.tokens
+        start = tokens[self.start].start if self.start < len(tokens) else tokens[-1].end
+        return start, tokens[self.end - 1].end if self.end > self.start else start
+
 
 class _Piece(NamedTuple):
     text: str
@@ -31,6 +37,13 @@ def find_edits(source: list[str], output: list[str]) -> list[Edit]:
         return []
     steps = SequenceMatcher(None, source, output, autojunk=False).get_opcodes()
     return [Edit(a, b, tuple(output[c:d])) for kind, a, b, c, d in steps if kind != "equal"]
+
+
+def edited_words(source: list[str], edits: list[Edit]) -> list[str]:
+    words = list(source)
+    for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
+        words[edit.start : edit.end] = edit.words
+    return words
 
 
 def touches_hidden_text(sentence: Sentence, edit: Edit) -> bool:

@@ -24,6 +24,7 @@ _NUMBER_WORDS = {
         "|million(en)?|milliarden?|hälfte|drittel|viertel"
     ),
 }
+BEFORE_A_CAPITAL = frozenset([*""".!?:"'([-""", "..."])
 _UNITS = frozenset("%€$£¥")
 
 

@@ -10,6 +10,10 @@ def tsv_row(*cells: object) -> str:
     return row.getvalue()
 
 
+def looks_like_formula(text: str) -> bool:
+    return text.lstrip().startswith(("=", "+", "-", "@"))
+
+
 def _inert(cell: object) -> object:
     """A leading apostrophe keeps a spreadsheet from taking text for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if isinstance(cell, str) and looks_like_formula(cell) else cell

@@ -1,0 +1,15 @@
+"""Converts a checkpoint for CTranslate2. Its own command cannot, as it loads before our mends apply."""
+
+from pathlib import Path
+
+from ctranslate2.converters import FairseqConverter
+
+from untranslate.pipeline.step import run_step
+
+
+def convert(checkpoint: Path, data: Path, out: Path) -> None:
+    FairseqConverter(str(checkpoint), str(data)).convert(str(out), force=True)
+
+
+if __name__ == "__main__":
+    run_step(convert)

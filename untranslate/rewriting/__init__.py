@@ -1,0 +1,1 @@
+"""The model folder, fast decoding, the meaning guard, and rewriting of files."""

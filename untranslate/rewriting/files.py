@@ -1,0 +1,76 @@
+"""A file in, the same file out."""
+
+import gzip
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from itertools import chain, tee
+from pathlib import Path
+from typing import IO, Any
+
+from tqdm import tqdm
+
+from untranslate.errors import UserError
+from untranslate.files import atomic_path
+from untranslate.rewriting.json_records import json_records
+from untranslate.rewriting.records import Record, content_start, plain_records
+from untranslate.rewriting.rewriter import Rewriter
+from untranslate.rewriting.table_records import table_records
+from untranslate.text.lines import is_gzip, name_of, read_raw_lines
+
+_JSON, _TABLES = (".jsonl", ".ndjson", ".json"), {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+
+
+def read_records(path: Path | None, field: str | None) -> Iterator[Record]:
+    """Plain text without `field`. With it, the file's name or else its first character tells the kind."""
+    lines, name = enumerate(read_raw_lines(path), 1), name_of(path)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    if field is None:
+        if suffix in (*_JSON, *_TABLES):
+            raise UserError(f"{name} holds records: name the field to rewrite with --field")
+        return plain_records(lines)
+    head, first = [], ""
+    for number, raw in lines:
+        head.append((number, raw))
+        if first := raw[content_start(raw) :].strip():
+            break
+    if suffix in _JSON or (suffix not in _TABLES and first.startswith("{")):
+        return json_records(chain(head, lines), field, name)
+    return table_records(chain(head, lines), field, name, _TABLES.get(suffix, "\t"))
+
+
+def rewrite_file(
+    rewriter: Rewriter, records: Iterator[Record], output: Path | None, explain: Path | None
+) -> Counter[str]:
+    """Returns counts for a summary. Without `output`, the text goes to standard output."""
+    counts: Counter[str] = Counter()
+    to_write, to_rewrite = tee(records)
+    results = rewriter.stream(record.text for record in to_rewrite)
+    with ExitStack() as stack:
+        notes = stack.enter_context(_writing(explain)) if explain else None
+        out = stack.enter_context(_writing(output)) if output else sys.stdout.buffer
+        progress = stack.enter_context(tqdm(results, unit=" lines", disable=None, leave=False))
+        for result, record in zip(progress, to_write, strict=True):
+            out.write(record.with_text(result.text).encode())
+            counts["texts"] += bool(record.text.strip())
+            counts["changed"] += result.text != record.text
+            for note in result.notes:
+                counts["kept" if note.kept else note.reason if note.after is None else "refused"] += 1
+                if notes:
+                    entry = json.dumps({"line": record.line, **asdict(note)}, ensure_ascii=False)
+                    notes.write(entry.encode(errors="backslashreplace") + b"\n")
+        out.flush()
+    return counts
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[IO[bytes] | Any]:
+    with atomic_path(path) as temporary, temporary.open("wb") as stream:
+        if is_gzip(path):
+            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
+                yield compressed
+        else:
+            yield stream

@@ -1,0 +1,152 @@
+"""The meaning guard: decides edit by edit what of a model's output may reach the user."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from untranslate.rewriting.lexicon import Lexicon
+from untranslate.text import facts
+from untranslate.text.codec import Sentence
+from untranslate.text.damage import has_new_loop, length_is_off
+from untranslate.text.edits import Edit, edited_words, touches_hidden_text
+from untranslate.text.tokens import first_word
+
+HIDDEN_TEXT = "touches text that the model cannot read"
+_LONGEST_EDIT, _MOST_WORDS_LOST = 8, 4
+# At strength 0; both fall in a straight line to nothing at strength 1.
+_MIN_GAIN, _MIN_LEANING = 2.0, 0.6
+_STRENGTH_TO_ADD_OR_DROP = 0.75
+
+
+class Decision(NamedTuple):
+    edit: Edit
+    refusal: str | None
+    gain: float | None = None  # the fall in the style score; the parts of a move share one
+
+
+class Guard:
+    def __init__(self, lexicon: Lexicon, language: str, strength: float) -> None:
+        self._lexicon, self._language, self._strength = lexicon, language, strength
+
+    def reads_as_original(self, words: Sequence[str]) -> bool:
+        """True of the share 1 - strength² of real originals: of three in four at the default."""
+        if self._strength in (0, 1):
+            return self._strength == 0
+        return (
+            self._lexicon.style_score(words)
+            <= self._lexicon.original_scores[round(100 * (1 - self._strength**2))]
+        )
+
+    def review(self, sentence: Sentence, edits: list[Edit], quoted: list[tuple[int, int]]) -> list[Decision]:
+        """Each edit is tried on the sentence as those kept so far leave it, so their sum is checked too."""
+        decisions: list[Decision] = []
+        kept: list[Edit] = []
+        for group in _group_moves(sentence.words, edits):
+            before, after = edited_words(sentence.words, kept), edited_words(sentence.words, kept + group)
+            gain = self._lexicon.style_score(before) - self._lexicon.style_score(after)
+            refusal = (
+                _forbidden_place(sentence, group, quoted)
+                or self._changed_fact(sentence.words, group, after)
+                or _damage(sentence.words, group, after)
+                or self._changed_content(sentence.words, group)
+                or ("gains too little style" if gain <= _MIN_GAIN * (1 - self._strength) else None)
+            )
+            kept += [] if refusal else group
+            decisions += [Decision(edit, refusal, round(gain, 2)) for edit in group]
+        return sorted(decisions, key=lambda decision: decision.edit.start)
+
+    def _changed_fact(self, source: list[str], group: list[Edit], output: list[str]) -> str | None:
+        removed, added = _removed_and_added(source, group)
+        # A negation that only moves may still change what it denies.
+        if any(facts.is_negation(word, self._language) for word in removed + added):
+            return "changes a negation"
+        if any(facts.is_number(word, self._language) for word in removed + added):
+            return "changes a number"
+        return "changes a name" if self._names(source) != self._names(output) else None
+
+    def _names(self, words: list[str]) -> list[str]:
+        first = first_word(words)
+        return [
+            word.lower()
+            for index, word in enumerate(words)
+            if (self._lexicon.may_be_name(word) if index == first else facts.is_name(word))
+        ]
+
+    def _changed_content(self, source: list[str], group: list[Edit]) -> str | None:
+        """A word that both piles use alike is there for what it says, not for its style."""
+        removed, added = (
+            Counter(w.lower() for w in words if w != ",") for words in _removed_and_added(source, group)
+        )
+        removed, added = removed - added, added - removed
+        leanings, least = self._lexicon.leanings, _MIN_LEANING * (1 - self._strength)
+        if any(word not in leanings for word in added):
+            return "adds a word that the training text lacks"
+        for words, sign, refusal in (
+            (removed, 1, "drops a content word"),
+            (added, -1, "adds a content word"),
+        ):
+            if any(
+                not self._lexicon.is_function_word(w) and sign * leanings.get(w, 0) <= least for w in words
+            ):
+                return refusal
+        if bool(removed) != bool(added) and self._strength < _STRENGTH_TO_ADD_OR_DROP:
+            return (
+                "drops words and puts none in their place" if removed else "adds words in the place of none"
+            )
+        return None
+
+
+def _removed_and_added(source: list[str], group: list[Edit]) -> tuple[list[str], list[str]]:
+    return [w for edit in group for w in source[edit.start : edit.end]], [
+        w for edit in group for w in edit.words
+    ]
+
+
+def _forbidden_place(sentence: Sentence, group: list[Edit], quoted: list[tuple[int, int]]) -> str | None:
+    for edit in group:
+        if touches_hidden_text(sentence, edit):
+            return HIDDEN_TEXT
+        start, end = edit.span(sentence)
+        last_begun = bisect_left(quoted, (end, 0)) - 1
+        if last_begun >= 0 and start < quoted[last_begun][1]:
+            return "changes quoted text"
+    return None
+
+
+def _damage(source: list[str], group: list[Edit], output: list[str]) -> str | None:
+    removed, added = _removed_and_added(source, group)
+    if has_new_loop(source, output):
+        return "repeats itself"
+    drops_the_end = any(
+        not any(map(str.isalpha, [*edit.words, *source[edit.end :]]))
+        and any(map(str.isalpha, source[edit.start :]))
+        for edit in group
+    )
+    if drops_the_end or len(removed) - len(added) > _MOST_WORDS_LOST:
+        return "cuts the sentence short"
+    if max(len(removed), len(added)) > _LONGEST_EDIT or length_is_off(source, output):
+        return "changes too much at once"
+    if any(word != "," and not any(map(str.isalnum, word)) for word in removed + added):
+        return "changes punctuation other than a comma"
+    return None
+
+
+def _group_moves(source: list[str], edits: list[Edit]) -> list[list[Edit]]:
+    """A diff shows a move as two edits. Keeping only one would lose the words or say them twice."""
+
+    def spelt(words: Sequence[str]) -> str:
+        return "".join(f" {word.lower()} " for word in words if word != ",")
+
+    def moves(origin: Edit, destination: Edit) -> bool:
+        gone, come = spelt(source[origin.start : origin.end]), spelt(destination.words)
+        return bool(gone and come) and (gone in come or come in gone)
+
+    groups: list[list[Edit]] = []
+    for edit in edits:
+        linked = [
+            group for group in groups if any(moves(edit, other) or moves(other, edit) for other in group)
+        ]
+        groups = [group for group in groups if group not in linked]
+        groups.append([*(other for group in linked for other in group), edit])
+    return groups
