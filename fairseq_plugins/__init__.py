@@ -1,4 +1,4 @@
-"""The fairseq `--user-dir`: importing it mends fairseq and registers the tasks, criterion and architecture."""
+"""The fairseq `--user-dir`: importing it mends fairseq and registers our tasks, criterion and model."""
 
 from fairseq_plugins import compat  # noqa: F401 (the mends come first)
 from fairseq_plugins.criterions import joint_style_transfer  # noqa: F401

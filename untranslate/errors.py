@@ -14,7 +14,8 @@ class UserError(Exception):
 def missing_model(name: str, cause: Exception) -> UserError:
     reason = str(cause).strip().partition("\n")[0]
     return UserError(
-        f"cannot load the model {name}: fetch it with `hf download {name}`, or name a folder that holds it ({reason})"
+        f"cannot load the model {name}: fetch it with `hf download {name}`, "
+        f"or name a folder that holds it ({reason})"
     )
 
 

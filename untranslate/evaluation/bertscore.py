@@ -56,7 +56,7 @@ class BertScorer:
         return scores
 
     def floor(self, sentences: Sequence[str]) -> float:
-        """The mean score of unrelated sentences: each against one from far away in the list. NaN if too few."""
+        """The mean score of unrelated sentences: each against a distant one. NaN if there are too few."""
         distinct = list(dict.fromkeys(filter(None, map(str.strip, sentences))))
         if len(distinct) < 2:
             return float("nan")

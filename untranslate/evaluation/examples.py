@@ -1,4 +1,4 @@
-"""What a reader should see of a system: its commonest edits, and sentences drawn at random and at its worst."""
+"""What a reader should see of a system: its commonest edits, random sentences, and its worst."""
 
 import random
 from collections import Counter

@@ -11,7 +11,7 @@ RESAMPLES, SEED = 1000, 12345
 
 @dataclass(frozen=True)
 class Figure:
-    """sum(values) / sum(weights), or its exponential; without weights, the plain sum. Both are [sentences]."""
+    """sum(values) / sum(weights), or its exponential; without weights, the sum. Both are [sentences]."""
 
     values: np.ndarray
     weights: np.ndarray | None

@@ -98,7 +98,7 @@ class Texts:
         return list(zip(self.rows, _once_each([row.lines for row in self.rows], compute), strict=True))
 
     def per_pair(self, compute: Callable[[list[str], list[str]], np.ndarray]) -> list[tuple[Row, np.ndarray]]:
-        """The same for (source, output) pairs. Pairs that share a source come together, which helps caches."""
+        """The same for (source, output) pairs. Those of one source come together, which helps caches."""
         pairs = [list(zip(self.sources, row.lines, strict=True)) for row in self.aligned]
         results = _once_each(pairs, lambda distinct: compute(*map(list, zip(*distinct, strict=True))))
         return list(zip(self.aligned, results, strict=True))

@@ -45,9 +45,13 @@ def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]
     settings = _parse_yaml("".join(read_raw_lines(path)), str(path))
     if not isinstance(settings, dict):
         raise UserError(f"{path} must hold settings as `key: value` lines")
-    if (parent := settings.pop("extends", None)) is None:
-        return settings
-    return _merge(_read_with_parents((path.parent / str(parent)).resolve(), (*children, path)), settings)
+    parents = settings.pop("extends", None) or []
+    inherited: dict[str, Any] = {}
+    for parent in parents if isinstance(parents, list) else [parents]:
+        inherited = _merge(
+            inherited, _read_with_parents((path.parent / str(parent)).resolve(), (*children, path))
+        )
+    return _merge(inherited, settings)
 
 
 def _parse_yaml(text: str, name: str) -> Any:

@@ -60,7 +60,8 @@ def table_records(lines: NumberedLines, field: str, name: str, usual_separator: 
                 break
             else:
                 raise UserError(
-                    f"{name}, line {number}: a quoted cell is not closed within {MAX_LINE_CHARACTERS:,} characters"
+                    f"{name}, line {number}: a quoted cell is not closed "
+                    f"within {MAX_LINE_CHARACTERS:,} characters"
                 )
         if any(cell.text.strip() for cell in cells[width:]):
             raise UserError(

@@ -1,0 +1,129 @@
+import faiss
+import numpy as np
+import pytest
+import torch
+
+from fairseq_plugins.mining import search
+from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
+from fairseq_plugins.mining.online import PairMiner
+from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
+from untranslate import UserError
+from untranslate.pipeline.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
+
+
+class Sentences(list):
+    def __init__(self, rows):
+        super().__init__(torch.tensor([*row, 2]) for row in rows)
+        self.sizes = np.array(list(map(len, self)))
+
+
+def unit(vectors):
+    return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).astype(np.float32)
+
+
+def corpora(left, right, noise=0.5):
+    rng = np.random.default_rng(0)
+    meanings = rng.normal(1, 1, (max(left, right), 12))
+    return [
+        SentenceVectors(*unit(meanings[:size] + rng.normal(0, noise, (2, size, 12))))
+        for size in (left, right)
+    ]
+
+
+def brute_force_best(own, other, k):
+    def neighbours(vector, pool):
+        return sorted(range(len(pool)), key=lambda j: -vector @ pool[j])[:k]
+
+    def density(vector, pool):
+        return np.mean([vector @ pool[j] for j in neighbours(vector, pool)])
+
+    return [
+        max(
+            (x @ other[j] / ((density(x, other) + density(other[j], own)) / 2), j)
+            for j in neighbours(x, other)
+        )
+        for x in own
+    ]
+
+
+@pytest.mark.parametrize("sizes", [(40, 30), (3, 2)], ids=["plenty", "fewer than k"])
+def test_all_three_filters_agree_with_brute_force(sizes):
+    translated, original = corpora(*sizes)
+    mutual = []
+    for left, right in zip(translated, original, strict=True):
+        forward, backward = brute_force_best(left, right, 4), brute_force_best(right, left, 4)
+        mutual.append({(i, j) for i, (_, j) in enumerate(forward) if backward[j][1] == i})
+    top, over = mutual[0] & mutual[1], {(i, j) for i, (margin, j) in enumerate(forward) if margin > 1.07}
+    expected = {"mutual": top, "mutual_or_threshold": top | over, "mutual_and_threshold": top & over}
+    if sizes[0] > 4:
+        assert 0 < len(top & over) < len(top) < len(top | over)
+    for name, pairs in expected.items():
+        found = mine_pairs(translated, original, MiningSettings(name, 1.07, 4))
+        assert set(zip(found.translated, found.original, strict=True)) == pairs
+        assert found.margin == pytest.approx([forward[i][0] for i in found.translated], rel=1e-5)
+
+
+def test_max_pairs_keeps_the_highest_margins():
+    every, few = (mine_pairs(*corpora(40, 30), MiningSettings(max_pairs=limit)) for limit in (0, 3))
+    assert few.margin.tolist() == sorted(every.margin, reverse=True)[:3]
+
+
+def test_large_corpora_get_100_cells_and_20_probes(monkeypatch):
+    translated, original = corpora(4000, 4000, noise=0.1)
+    exact = mine_pairs(translated, original, MiningSettings())
+    built, factory = [], faiss.index_factory
+    monkeypatch.setattr(
+        faiss, "index_factory", lambda *arguments: built.append(factory(*arguments)) or built[-1]
+    )
+    monkeypatch.setattr(search, "EXACT_UP_TO", 3999)
+    approximate = mine_pairs(translated, original, MiningSettings())
+    assert {(index.nlist, index.nprobe) for index in built} == {(100, 20)}
+    assert len(set(exact.translated) & set(approximate.translated)) > 0.98 * len(exact.translated) > 3000
+
+
+def test_a_missing_neighbour_enters_no_pair_and_no_mean(monkeypatch):
+    junk = -3.4e38
+    answer = np.array([[0.8, junk], [junk, junk]], dtype=np.float32), np.array([[0, -1], [-1, -1]])
+    monkeypatch.setattr(search, "nearest", lambda *_: answer)
+    matches = search.best_matches(np.eye(2), np.eye(2), 2)
+    assert matches.partner.tolist() == [0, -1] and matches.mutual.tolist() == [True, False]
+    assert matches.margin[0] == pytest.approx(1)
+
+
+def test_vectors_are_sums_without_padding_or_dropout(model):
+    sentences = Sentences([[4, 5, 6, 7], [8]])
+    vectors = sentence_vectors(model.train().encoder, sentences, np.arange(2))
+    with torch.no_grad():
+        embeddings = model.encoder.embed_tokens(sentences[1]).sum(0)
+        states = model.eval().encoder(sentences[1][None])["encoder_out"][0].sum(0)[0]
+    assert np.allclose(vectors.embeddings[1], unit(embeddings.numpy()), atol=1e-5)
+    assert np.allclose(vectors.states[1], unit(states.numpy()), atol=1e-5)
+
+
+def test_a_nan_vector_is_reported_and_pairs_with_nothing(model, dictionary, tmp_path, caplog):
+    model.encoder.embed_tokens.weight.data[13] = torch.nan
+    sides = Sentences([[4, 5], [13, 6], [7, 8]]), Sentences([[7, 8], [4, 5], [10, 11]])
+    pairs = PairMiner(MiningSettings(), dictionary, tmp_path, 32).pairs_for(1, model, *sides)
+    assert sorted(pairs.tolist()) == [[0, 1], [2, 0]]
+    assert "translated lines whose vectors hold NaN: 2" in caplog.text
+    assert {pair.translated for pair in read_pairs(pairs_path(tmp_path, 1))} == {"a b", "d e"}
+
+
+def test_no_accepted_pair_is_a_clear_error(model, dictionary, tmp_path):
+    miner = PairMiner(MiningSettings("mutual_and_threshold", 99), dictionary, tmp_path, 32)
+    with pytest.raises(UserError, match="accepted no pair in epoch 1"):
+        miner.pairs_for(1, model, Sentences([[4], [5]]), Sentences([[4], [6]]))
+
+
+@pytest.mark.parametrize(("resuming", "expected"), [(True, [[0, 1]]), (False, [[0, 0]])])
+def test_only_a_resumed_run_reads_its_pairs_back(model, dictionary, tmp_path, resuming, expected):
+    pairs_path(tmp_path, 1).parent.mkdir()
+    pairs_path(tmp_path, 1).write_text(format_pairs([MinedPair(1.1, True, 1, 2, '" a', "c")]))
+    if resuming:
+        (tmp_path / "checkpoint_last.pt").touch()
+    miner = PairMiner(MiningSettings(), dictionary, tmp_path, 32)
+    assert miner.pairs_for(1, model, Sentences([[4]]), Sentences([[4], [6]])).tolist() == expected
+
+
+def test_pair_tables_hold_no_formula():
+    assert format_pairs([MinedPair(1.1, True, 1, 2, "=SUM(A1)", "b")]).endswith("\t'=SUM(A1)\tb\n")

@@ -1,0 +1,100 @@
+import pytest
+
+from untranslate.rewriting.guard import Guard
+from untranslate.rewriting.lexicon import Lexicon
+from untranslate.rewriting.quotes import quoted_spans
+from untranslate.text.edits import apply_edits, find_edits
+from untranslate.text.tokens import model_view
+
+FUNCTION_WORDS = ["the", "we", "it", "is", "a", "of", "these", "not", "so", "and"]
+LEANINGS = dict.fromkeys([*FUNCTION_WORDS, "plan", "law", "criteria", "green", "however"], 0.0)
+LEANINGS |= {
+    "guarantee": 2,
+    "ensure": -2,
+    "whilst": 0.4,
+    "while": -0.4,
+    "indeed": 3,
+    ", however": 3,
+    "very": -3,
+}
+LEXICON = Lexicon(LEANINGS, FUNCTION_WORDS, ["green"], [percentile / 10 for percentile in range(101)])
+
+
+def guarded(codec, line, output, strength=0.5):
+    (sentence,) = codec.encode(line)
+    edits = find_edits(sentence.words, output.split())
+    decisions = Guard(LEXICON, "en", strength).review(sentence, edits, quoted_spans(model_view(line)))
+    kept = [decision.edit for decision in decisions if not decision.refusal]
+    return apply_edits(line, [(sentence, kept)]), [
+        decision.refusal for decision in decisions if decision.refusal
+    ]
+
+
+@pytest.mark.parametrize("strength", [0.5, 1])
+@pytest.mark.parametrize(
+    ("rest", "output", "refusal"),
+    [
+        ("the Copenhagen criteria.", "these .", "changes a name"),
+        ("12 of these.", "20 of these .", "changes a number"),
+        ("two of these.", "three of these .", "changes a number"),
+        ("it is not so.", "it is so .", "changes a negation"),
+        ("it is so.", "it is never so .", "changes a negation"),
+        ("it is “a guarantee” now.", 'it is " a ensure " now .', "changes quoted text"),
+        ("it is 'a plan' now.", "it is ' a very plan ' now .", "changes quoted text"),
+        ("it is so.", "it is very very very so .", "repeats itself"),
+        ("it is so indeed.", "it is so .", "cuts the sentence short"),
+        ("it is so?", "it is so .", "changes punctuation other than a comma"),
+        ("the plan is so.", "the law is so .", "drops a content word"),
+        ("it is so.", "it is gurantee so .", "adds a word that the training text lacks"),
+        ("it is 東京 now.", "it is so now .", "touches text that the model cannot read"),
+        ("it is so.", "we is so .", "gains too little style"),
+    ],
+)
+def test_one_bad_edit_does_not_cost_the_good_one(codec, rest, output, refusal, strength):
+    result = guarded(codec, f"We guarantee that {rest}", f"we ensure that {output}", strength)
+    assert result == (f"We ensure that {rest}", [refusal])
+
+
+def test_a_first_word_that_may_be_a_name_stays(codec):
+    assert guarded(codec, "Green is so.", "very is so .")[1] == ["changes a name"]
+
+
+def test_a_move_is_kept_or_refused_whole(codec):
+    assert guarded(codec, "The plan, however, is so.", "however , the plan is so .") == (
+        "However, the plan is so.",
+        [],
+    )
+    line = "The plan is, however, not so."
+    assert guarded(codec, line, "however , the plan is so .") == (line, ["changes a negation"] * 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "output"),
+    [("It is so whilst we go.", "it is so while we go ."), ("It is indeed so.", "it is so .")],
+)
+def test_strength_admits_bolder_edits(codec, line, output):
+    assert guarded(codec, line, output, 0.5)[0] == line != guarded(codec, line, output, 0.9)[0]
+
+
+def test_strength_sets_what_reads_as_original():
+    words = ["guarantee"] * 3  # scores 6, as the 60th percentile of originals does
+    assert [Guard(LEXICON, "en", s).reads_as_original(words) for s in (0, 0.5, 0.7, 1)] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("line", "quoted"),
+    [
+        ("It's the members' “plan” and ‘law’.", ["“plan”", "‘law’"]),
+        ("Er sagt „ja“, sie «non».", ["„ja“", "«non»"]),
+        ('He said: "One. Two', ['"One. Two']),
+        ('and so it ends." Then', ['and so it ends."']),
+        ("\"A 'b' c\" d", ["\"A 'b' c\""]),
+    ],
+)
+def test_quotations(line, quoted):
+    assert [line[start:end] for start, end in quoted_spans(model_view(line))] == quoted
