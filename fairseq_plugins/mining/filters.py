@@ -1,5 +1,6 @@
 """Which matches become training pairs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from fairseq_plugins.mining.search import best_matches
 from fairseq_plugins.mining.vectors import SentenceVectors
 
 # The paper's [1], its [2], and the form that its code uses.
-FILTERS = {
+FILTERS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "mutual": lambda top_ranked, over_threshold: top_ranked,
     "mutual_or_threshold": np.logical_or,
     "mutual_and_threshold": np.logical_and,

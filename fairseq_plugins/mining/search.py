@@ -1,6 +1,6 @@
 """Nearest neighbours with FAISS, and the ratio margin of Artetxe and Schwenk (2019)."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ def nearest(queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.nda
     import faiss
 
     layout = "Flat" if len(candidates) <= EXACT_UP_TO else f"IVF{CELLS},Flat"
-    index = faiss.index_factory(candidates.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(candidates.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
     if layout != "Flat":
         index.nprobe = PROBES  # A GPU copy inherits this.
     if faiss.get_num_gpus() > 0:

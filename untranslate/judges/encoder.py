@@ -55,7 +55,7 @@ class EncoderJudge:
     ) -> "EncoderJudge":
         """`piles` and `dev` are (originals, translations). The epoch that is best on `dev` is kept."""
         torch.manual_seed(seed)
-        depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
+        depth: dict[str, Any] = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
         judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, num_labels=2, **depth))
         best_accuracy, best_weights = -1.0, None
         for epoch in judge._epochs(*piles, recipe, np.random.default_rng(seed)):

@@ -73,7 +73,7 @@ def _under(config: Config, keys: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _flatten(section: Mapping[str, Any], prefix: str) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in section.items():
         flat |= _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat

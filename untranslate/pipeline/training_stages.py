@@ -20,7 +20,7 @@ def _binarised(*names: str) -> list[str]:
 
 
 def _train(
-    config: Config, stage: str, data: str, training: Training, beta2: float, **options: Any
+    config: Config, stage: str, data: str, training: Training, beta2: float, /, **options: Any
 ) -> Command:
     linear = training.schedule == "linear"
     return command(
@@ -113,7 +113,7 @@ def system_stage(config: Config, name: str) -> Stage:
     system, validation = config.systems[name], config.validation
     parallel = system.validate_on == "parallel"
     scorer = validation.bertscore_model or default_bertscore_model(config.language)
-    checkpoints = {
+    checkpoints: dict[str, Any] = {
         "finetune_from_model": f"{system.init}/checkpoint_best.pt",
         "lm_path": None if parallel and system.alpha == 1 else LM_CHECKPOINT,
         "similarity_encoder": _DAE_CHECKPOINT if system.frozen_similarity_encoder else None,
