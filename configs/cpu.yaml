@@ -52,4 +52,4 @@ systems:
     unsupervised_start: 0
 
 evaluate:
-  encoder_judge: {max_lines: 40000}
+  encoder_judge: {max_lines: 120000}

@@ -68,5 +68,12 @@ systems:
     margin_threshold: 1.01
 
 evaluate:
-  encoder_judge: {model: google-bert/bert-base-cased, epochs: 10, lr: 0.00002, warmup: 1000, batch_size: 16}
+  encoder_judge:
+    model: google-bert/bert-base-cased
+    layers: 0  # all of them
+    epochs: 10
+    lr: 0.00002
+    pooling: first
+    warmup: 1000
+    batch_size: 16
   spacy_model: en_core_web_trf

@@ -12,13 +12,13 @@ systems:
 
   # [1] takes pairs that rank first under both representations; [2] also those over the threshold.
   joint-1-htr: &joint
-    updates: 300
+    updates: 240
     batch_size: 32
-    epoch_size: 9600
-    save_every: 100
+    epoch_size: 7680
+    save_every: 120
     lr: 0.0003
     warmup: 50
-    unsupervised_start: 100
+    unsupervised_start: 120
     mining_max_length: 24
   joint-2-htr: {<<: *joint, pair_filter: mutual_or_threshold}
   joint-1-mtr: {<<: *joint, validate_on: mtr}

@@ -76,16 +76,23 @@ def test_lines_of_mixed_length_keep_their_order(rewriter):
         ),
     ],
 )
-def test_what_the_model_cannot_read_passes_even_without_the_guard(raw, text):
-    assert raw.rewrite([text, OLD, text]) == [text, NEW, text]
+def test_what_needs_no_change_comes_back_as_it_was(rewriter, text):
+    assert rewriter.rewrite([text, OLD, text]) == [text, NEW, text]
 
 
 @pytest.mark.parametrize(
     "odd", ["Łódź", "東京", "🙂", "<mask>", "<BT>", "</s>", "<unk>", "https://a.example/b", "{name}"]
 )
 def test_odd_text_inside_a_rewritten_sentence_stays(raw, rewriter, odd):
-    for either in (raw, rewriter):
-        assert either.rewrite(OLD.replace("Spain", odd)) == NEW.replace("Spain", odd)
+    line = OLD.replace("Spain", odd)
+    assert rewriter.rewrite(line) == NEW.replace("Spain", odd)
+    assert odd in raw.rewrite(line) != line
+
+
+@pytest.mark.parametrize("text", ["Je voudrais remercier le Council pour le report.", "12 + 30 = 42", "東京"])
+def test_other_languages_and_wordless_text_pass_even_without_the_guard(raw, text):
+    (result,) = raw.stream([text])
+    assert result.text == text and result.notes[0].reason == "not in the model's language"
 
 
 def test_sentences_at_and_over_the_limit_are_not_cut(rewriter):

@@ -7,7 +7,7 @@ import typer
 
 from untranslate.commands.options import AsJson, Device, file_or_stream
 from untranslate.errors import UserError
-from untranslate.judges.recipe import EncoderRecipe
+from untranslate.judges.recipe import EncoderRecipe, Pooling
 
 app = typer.Typer(no_args_is_help=True, help="Train and use judges that tell translations from originals.")
 
@@ -31,6 +31,9 @@ def train(
     ] = EncoderRecipe.layers,
     epochs: Annotated[int, typer.Option(min=1, help="Encoder.")] = EncoderRecipe.epochs,
     lr: Annotated[float, typer.Option(min=0, help="Encoder.")] = EncoderRecipe.lr,
+    pooling: Annotated[
+        Pooling, typer.Option(help="Encoder: what the classifier reads.")
+    ] = EncoderRecipe.pooling,
     warmup: Annotated[int, typer.Option(min=0, help="Encoder.")] = EncoderRecipe.warmup,
     batch_size: Annotated[int, typer.Option(min=1, help="Encoder.")] = EncoderRecipe.batch_size,
     seed: Annotated[int, typer.Option(min=0)] = 1,
@@ -42,10 +45,16 @@ def train(
     if (dev_original is None) != (dev_translated is None):
         raise UserError("give both --dev-original and --dev-translated, or neither")
     recipe = EncoderRecipe(
-        model=model, layers=layers, epochs=epochs, lr=lr, warmup=warmup, batch_size=batch_size
+        model=model,
+        layers=layers,
+        epochs=epochs,
+        lr=lr,
+        pooling=pooling,
+        warmup=warmup,
+        batch_size=batch_size,
     )
     if kind == "linear" and recipe != EncoderRecipe():
-        raise UserError("--model, --layers, --epochs, --lr, --warmup and --batch-size need --kind encoder")
+        raise UserError("options for the encoder need --kind encoder")
     facts = train_judge(
         (original, translated),
         (dev_original, dev_translated) if dev_original and dev_translated else None,

@@ -40,8 +40,19 @@ class EncoderJudge:
         self._model.eval()
         found = np.zeros(len(texts))
         for rows, batch in padded_batches(self._tokenizer, self._model, list(map(plain_typography, texts))):
-            found[rows] = self._model(**batch).logits.softmax(-1)[:, 1].cpu().numpy()
+            found[rows] = self._logits(batch).softmax(-1)[:, 1].cpu().numpy()
         return found
+
+    def _logits(self, batch: Any) -> torch.Tensor:
+        """[batch, 2]"""
+        if self._model.config.judge_pooling == "first":
+            return self._model(**batch).logits
+        states = self._model.base_model(**batch).last_hidden_state  # [batch, time, width]
+        mask = batch["attention_mask"].unsqueeze(-1)
+        # As a sequence of one position, the mean suits the heads of both BERT and RoBERTa.
+        return self._model.classifier(
+            (states * mask).sum(1, keepdim=True) / mask.sum(1, keepdim=True)
+        ).flatten(1)
 
     @classmethod
     def train(
@@ -56,7 +67,10 @@ class EncoderJudge:
         """`piles` and `dev` are (originals, translations). The epoch that is best on `dev` is kept."""
         torch.manual_seed(seed)
         depth: dict[str, Any] = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
-        judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, num_labels=2, **depth))
+        # On a CPU, the fused attention's backward pass in bfloat16 takes as long as all the rest.
+        options = depth | {"num_labels": 2, "attn_implementation": "eager"}
+        judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, **options))
+        judge._model.config.judge_pooling = recipe.pooling
         best_accuracy, best_weights = -1.0, None
         for epoch in judge._epochs(*piles, recipe, np.random.default_rng(seed)):
             if recipe.epochs == 1:
@@ -82,16 +96,16 @@ class EncoderJudge:
         )
         with tqdm(total=steps, unit="update", disable=None) as progress:
             for epoch in range(1, recipe.epochs + 1):
-                model.train()
+                model.train(recipe.epochs > 1)  # Where no line is seen twice, dropout only costs time.
                 for rows in _batches(lengths, recipe.batch_size, rng):
                     batch = self._tokenizer.pad(
                         {"input_ids": [ids[row] for row in rows]}, return_tensors="pt"
-                    )
-                    batch["labels"] = torch.from_numpy(rows >= len(originals)).long()
+                    ).to(model.device)
+                    labels = torch.from_numpy(rows >= len(originals)).long().to(model.device)
                     with torch.autocast(
                         model.device.type, torch.bfloat16, enabled=_has_bfloat16(model.device)
                     ):
-                        loss = model(**batch.to(model.device)).loss
+                        loss = torch.nn.functional.cross_entropy(self._logits(batch), labels)
                     loss.backward()
                     torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
                     optimiser.step()

@@ -1,13 +1,19 @@
 """How an encoder judge is fine-tuned. The defaults suit a CPU."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Pooling = Literal["mean", "first"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class EncoderRecipe:
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: int = 0  # keep only the lowest layers; 0 keeps all
+    layers: int = 3  # keep only the lowest layers; 0 keeps all
+    pooling: Pooling = (
+        "mean"  # "first" is BERT's own, but its first position sums up little in a shallow model.
+    )
     epochs: int = 1
-    lr: float = 2e-4
+    lr: float = 3e-4
     warmup: int = 100
-    batch_size: int = 32
+    batch_size: int = 64

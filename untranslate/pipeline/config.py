@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from untranslate.evaluation.defaults import METRICS
-from untranslate.judges.recipe import EncoderRecipe
+from untranslate.judges.recipe import EncoderRecipe, Pooling
 
 
 def _existing_file(path: Path) -> Path:
@@ -149,6 +149,7 @@ class EncoderJudge(Section):
     layers: Count = EncoderRecipe.layers
     epochs: Positive = EncoderRecipe.epochs
     lr: Annotated[float, Field(gt=0)] = EncoderRecipe.lr
+    pooling: Pooling = EncoderRecipe.pooling
     warmup: Count = EncoderRecipe.warmup
     batch_size: Positive = EncoderRecipe.batch_size
 
