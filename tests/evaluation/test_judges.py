@@ -14,7 +14,9 @@ TRAIN, TEST = (
 
 
 @pytest.mark.parametrize(
-    "recipe", [None, EncoderRecipe(layers=1, epochs=2, lr=1e-3, warmup=5)], ids=["linear", "encoder"]
+    "recipe",
+    [None, EncoderRecipe(layers=1, epochs=2, lr=1e-3, warmup=5, batch_size=16)],
+    ids=["linear", "encoder"],
 )
 def test_a_saved_judge_works_and_holds_no_pickle(tmp_path, recipe):
     train_judge(TRAIN, None, tmp_path, encoder=recipe, max_lines=300)

@@ -17,7 +17,9 @@ LEANINGS |= {
     ", however": 3,
     "very": -3,
 }
-LEXICON = Lexicon(LEANINGS, FUNCTION_WORDS, ["green"], [percentile / 10 for percentile in range(101)])
+EDITS = {"guarantee\tensure": 3, "guarantee\tvery": 2, "\thowever ,": 9, ", however ,\t": 9}
+EDITS |= {"whilst\twhile": 9, "indeed\t": 9, ",\t": 9}
+LEXICON = Lexicon(LEANINGS, FUNCTION_WORDS, ["green"], EDITS, [percentile / 10 for percentile in range(101)])
 
 
 def guarded(codec, line, output, strength=0.5):
@@ -70,7 +72,12 @@ def test_a_move_is_kept_or_refused_whole(codec):
 
 @pytest.mark.parametrize(
     ("line", "output"),
-    [("It is so whilst we go.", "it is so while we go ."), ("It is indeed so.", "it is so .")],
+    [
+        ("It is so whilst we go.", "it is so while we go ."),
+        ("It is indeed so.", "it is so ."),
+        ("We guarantee it.", "we very it ."),
+        ("It is, however, so.", "it is however , so ."),
+    ],
 )
 def test_strength_admits_bolder_edits(codec, line, output):
     assert guarded(codec, line, output, 0.5)[0] == line != guarded(codec, line, output, 0.9)[0]

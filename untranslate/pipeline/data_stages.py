@@ -116,4 +116,10 @@ def export_stage(config: Config) -> Stage:
         f"prepare/subwords/{name}" for name in ("train.original", "train.translated", "valid.original")
     ]
     settings = settings_of(config, "export", "generate.beam")
-    return Stage("export", commands, settings, [f"{TEXT}/*", checkpoint, *subwords], result="model")
+    return Stage(
+        "export",
+        commands,
+        settings,
+        [f"{TEXT}/*", checkpoint, f"{system}/pairs/*", *subwords],
+        result="model",
+    )

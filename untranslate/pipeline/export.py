@@ -10,6 +10,7 @@ from jinja2 import Template
 
 from untranslate import __version__
 from untranslate.files import write_versioned
+from untranslate.pipeline.pair_files import read_pairs
 from untranslate.pipeline.step import run_step
 from untranslate.pipeline.training_log import best_validation
 from untranslate.rewriting import folder
@@ -34,8 +35,13 @@ def export(
 
     for name in codec.FILES:
         shutil.copyfile(prepared / "text" / name, out / name)
+    mined = (pair for path in system.glob("pairs/*.tsv") for pair in read_pairs(path))
+    pairs = sorted({(pair.translated, pair.original) for pair in mined})
     lexicon = Lexicon.learn(
-        sentences("train.original"), sentences("train.translated"), sentences("valid.original")
+        sentences("train.original"),
+        sentences("train.translated"),
+        sentences("valid.original"),
+        pairs=((source.split(), target.split()) for source, target in pairs),
     )
     lexicon.save(out / folder.LEXICON)
     text, best = codec.Codec(out), best_validation(system)

@@ -15,7 +15,7 @@ from untranslate.text.tokens import first_word
 HIDDEN_TEXT = "touches text that the model cannot read"
 _LONGEST_EDIT, _MOST_WORDS_LOST = 8, 4
 # At strength 0; both fall in a straight line to nothing at strength 1.
-_MIN_GAIN, _MIN_LEANING = 2.0, 0.6
+_MIN_GAIN, _MIN_LEANING, _MIN_TIMES_SEEN = 2.0, 0.6, 6
 _STRENGTH_TO_ADD_OR_DROP = 0.75
 
 
@@ -51,10 +51,16 @@ class Guard:
                 or _damage(sentence.words, group, after)
                 or self._changed_content(sentence.words, group)
                 or ("gains too little style" if gain <= _MIN_GAIN * (1 - self._strength) else None)
+                or self._untaught(sentence.words, group)
             )
             kept += [] if refusal else group
             decisions += [Decision(edit, refusal, round(gain, 2)) for edit in group]
         return sorted(decisions, key=lambda decision: decision.edit.start)
+
+    def _untaught(self, source: list[str], group: list[Edit]) -> str | None:
+        """An edit that training hardly showed is more likely a slip of the decoder than something learnt."""
+        seen = min(self._lexicon.times_seen(source, edit) for edit in group)
+        return "is too rare in the training pairs" if seen < _MIN_TIMES_SEEN * (1 - self._strength) else None
 
     def _changed_fact(self, source: list[str], group: list[Edit], output: list[str]) -> str | None:
         removed, added = _removed_and_added(source, group)
@@ -78,6 +84,8 @@ class Guard:
         removed, added = (
             Counter(w.lower() for w in words if w != ",") for words in _removed_and_added(source, group)
         )
+        if not removed and not added and self._strength < _STRENGTH_TO_ADD_OR_DROP:
+            return "changes only commas"  # Mostly one comma of a pair.
         removed, added = removed - added, added - removed
         leanings, least = self._lexicon.leanings, _MIN_LEANING * (1 - self._strength)
         if any(word not in leanings for word in added):

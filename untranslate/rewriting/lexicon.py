@@ -1,4 +1,4 @@
-"""What a model folder knows about words: which pile each leans to, which are common, which are names.
+"""What a model folder knows about words: which pile each leans to, which are names, which edits it was taught.
 
 The style score here is the rewriter's own. It is a naive Bayes count, and no judge has a part in it.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from untranslate.text.edits import Edit, find_edits
 from untranslate.text.facts import BEFORE_A_CAPITAL
 
 _MIN_COUNT = 5
@@ -28,11 +29,16 @@ class Lexicon:
     leanings: dict[str, float]  # log odds of translated over original, for words and word pairs
     frequent: list[str]  # the commonest words, in order
     names: list[str]  # in lower case: words that often have a capital inside a sentence
+    edits: dict[str, int]  # how many distinct training pairs show each edit
     original_scores: list[float]  # percentiles 0 to 100 of the style score of held-out originals
 
     @classmethod
     def learn(
-        cls, originals: Iterable[list[str]], translations: Iterable[list[str]], held_out: Iterable[list[str]]
+        cls,
+        originals: Iterable[list[str]],
+        translations: Iterable[list[str]],
+        held_out: Iterable[list[str]],
+        pairs: Iterable[tuple[list[str], list[str]]],
     ) -> "Lexicon":
         piles: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         capitalised: Counter[str] = Counter()
@@ -56,8 +62,13 @@ class Lexicon:
         names = sorted(
             w for w, n in capitalised.items() if w in leanings and w != "i" and n >= _NAME_SHARE * both[w]
         )
-        scores = list(map(cls(leanings, [], [], []).style_score, held_out))
-        return cls(leanings, frequent, names, np.percentile(scores, range(101)).round(2).tolist())
+        scores = list(map(cls(leanings, [], [], {}, []).style_score, held_out))
+        edits = Counter(
+            _edit_key(source, edit) for source, target in pairs for edit in find_edits(source, target)
+        )
+        return cls(
+            leanings, frequent, names, dict(edits), np.percentile(scores, range(101)).round(2).tolist()
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
@@ -69,6 +80,9 @@ class Lexicon:
     def style_score(self, words: Sequence[str]) -> float:
         """Higher is more like a translation."""
         return sum(self.leanings.get(feature, 0.0) for feature in _features(words))
+
+    def times_seen(self, source: Sequence[str], edit: Edit) -> int:
+        return self.edits.get(_edit_key(source, edit), 0)
 
     def is_in_language(self, words: Sequence[str]) -> bool:
         """Everyday words make up most of any sentence of the language, and little of a foreign one."""
@@ -94,3 +108,7 @@ class Lexicon:
 def _features(words: Sequence[str]) -> list[str]:
     lower = [word.lower() for word in words]
     return lower + [f"{first} {second}" for first, second in pairwise(["^", *lower])]
+
+
+def _edit_key(source: Sequence[str], edit: Edit) -> str:
+    return (" ".join(source[edit.start : edit.end]) + "\t" + " ".join(edit.words)).lower()
