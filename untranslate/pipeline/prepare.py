@@ -75,7 +75,7 @@ def prepare(
     corpus.concatenate("valid.all", [f"valid.{side}" for side in SIDES])
 
     (out / "report.json").write_text(json.dumps(corpus.counts, indent=1) + "\n", encoding="utf-8")
-    for name in sources:
+    for name in filter(lambda name: any(corpus.counts[name].values()), sources):
         print(f"report: {name}: {corpus.summary(name)}")
 
 

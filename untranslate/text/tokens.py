@@ -15,7 +15,7 @@ _PROTECTED = re.compile(
     | (?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+           # e-mail address
     | <[/!?]?[A-Za-z-][^<>]{0,1000}> | &\#?\w{1,16};          # markup
     | `[^`]{1,1000}`                                          # inline code
-    | \$?\{+[^{}]{0,200}\}+ | \$[A-Za-z_]\w*                  # placeholders
+    | \$?\{{1,3}[^{}]{0,200}\}+ | \$[A-Za-z_]\w*              # placeholders
     | (?<!\d)%(?:\d+\$|\(\w+\))?[\d.]{0,8}[sdif@](?![A-Za-z])
     """,
     re.VERBOSE,
