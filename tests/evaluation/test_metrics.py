@@ -57,6 +57,13 @@ def test_a_copy_passes_with_no_gain_and_right_rewrites_with_one(rows):
     assert rows["right"]["figures"]["flagged"] < 0.1 < 0.9 < rows["copy"]["figures"]["flagged"]
 
 
+def test_copies_do_not_hide_damage(tmp_path):
+    sources = lines_of(DEMO / "train.translated.txt")[:1000]
+    outputs = [line + " Yes yes" for line in sources[:10]] + sources[10:]
+    result = evaluated(tmp_path, sources, {"out": outputs}, metrics=["bertscore"])
+    assert result["loops"] == 0.01 and result["failed_checks"] == ["loops 0.200 > 0.02"]
+
+
 def test_only_a_retrained_judge_sees_a_new_artefact(rows):
     assert rows["artefact"]["figures"]["flagged"] < 0.5
     assert (

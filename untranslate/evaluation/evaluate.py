@@ -6,6 +6,8 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
 from untranslate import __version__
 from untranslate.errors import UserError
 from untranslate.evaluation import meaning_metrics, style_metrics
@@ -13,7 +15,7 @@ from untranslate.evaluation.examples import commonest_edits, examples
 from untranslate.evaluation.request import Request
 from untranslate.evaluation.statistics import RESAMPLES, SEED, Figure, paired_test
 from untranslate.evaluation.texts import Row, Texts
-from untranslate.evaluation.verdict import failed_checks
+from untranslate.evaluation.verdict import failed_checks, on_changed_lines
 
 FORMAT = 1
 # Cheap ones first, so that a missing model or judge is found before the long work.
@@ -85,7 +87,8 @@ def _describe(texts: Texts, row: Row) -> dict[str, Any]:
         },
     }
     if "bertscore_f1" in figures:
-        failed = failed_checks(figures)
+        changed = np.array([source != line for source, line in zip(texts.sources, row.lines, strict=True)])
+        failed = failed_checks(on_changed_lines(row.figures, changed))
         described |= {"meaning_kept": not failed, "failed_checks": failed}
     if row.kind == "system":
         described |= {"edits": commonest_edits(texts, row), "examples": examples(texts, row)}

@@ -27,20 +27,20 @@ class Figure:
 
     @property
     def value(self) -> float:
-        return self._over(slice(None))
+        return self.over(slice(None))
 
     @cached_property
     def resampled(self) -> np.ndarray:
         # One seed for all: figures over the same sentences get the same draws, which pairs them.
         rng, size = np.random.default_rng(SEED), len(self.values)
-        return np.array([self._over(rng.integers(size, size=size)) for _ in range(RESAMPLES)])
+        return np.array([self.over(rng.integers(size, size=size)) for _ in range(RESAMPLES)])
 
     @property
     def interval(self) -> list[float]:
         """The 95% percentile bootstrap interval."""
         return list(map(float, np.percentile(self.resampled, [2.5, 97.5])))
 
-    def _over(self, rows: Any) -> float:
+    def over(self, rows: Any) -> float:
         total = self.values[rows].sum()
         if self.weights is None:
             return int(total)

@@ -99,7 +99,9 @@ def terminal_table(result: dict[str, Any]) -> str:
     text = io.StringIO()
     Console(file=text, width=1000, color_system=None).print(table)
     notes = [
-        f"{row['name']} fails: {', '.join(row['failed_checks'])}" for row in rows if row.get("failed_checks")
+        f"{row['name']} fails, on its changed lines: {', '.join(row['failed_checks'])}"
+        for row in rows
+        if row.get("failed_checks")
     ]
     notes += [f"Left out: {reason}" for reason in result["skipped"].values()]
     lines_out = [line.rstrip() for line in text.getvalue().rstrip().splitlines()]

@@ -2,6 +2,10 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
+from untranslate.evaluation.statistics import Figure
+
 AT_LEAST = {
     "bertscore_rescaled": 0.6,
     "numbers_kept": 0.95,
@@ -12,6 +16,16 @@ AT_LEAST = {
 AT_MOST = {"length_off": 0.15, "loops": 0.02}
 # A source with a single distinct sentence has no floor to rescale by.
 _F1_WITHOUT_A_FLOOR = 0.95
+_FEWEST_LINES = 50
+
+
+def on_changed_lines(figures: Mapping[str, Figure], changed: np.ndarray) -> dict[str, float]:
+    """The figures to judge by. Over all lines, copies would hide a system whose every change is damage.
+
+    Unchanged lines fill up a small sample, so that one false alarm does not decide.
+    """
+    rows = np.argsort(~changed, kind="stable")[: max(int(changed.sum()), _FEWEST_LINES)]
+    return {key: figures[key].over(rows) for key in (*AT_LEAST, *AT_MOST, "bertscore_f1") if key in figures}
 
 
 def failed_checks(figures: Mapping[str, float]) -> list[str]:
