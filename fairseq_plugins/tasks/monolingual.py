@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import torch
 from fairseq.data import Dictionary, LanguagePairDataset
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask
@@ -35,6 +36,8 @@ class MonolingualConfig(FairseqDataclass):
 class MonolingualTask(KeepsPatience, FairseqTask):
     def __init__(self, cfg: Any) -> None:
         super().__init__(cfg)
+        # Sharp softmaxes, Gumbel's above all, are full of denormal numbers, which are slow on a CPU.
+        torch.set_flush_denormal(True)
         self.dictionary_path = Path(cfg.data) / "dict.txt"
         if not self.dictionary_path.is_file():
             raise UserError(f"{self.dictionary_path} does not exist; run the preparation stage first")

@@ -9,10 +9,9 @@ Pooling = Literal["mean", "first"]
 @dataclass(frozen=True, kw_only=True)
 class EncoderRecipe:
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
-    layers: int = 3  # keep only the lowest layers; 0 keeps all
-    pooling: Pooling = (
-        "mean"  # "first" is BERT's own, but its first position sums up little in a shallow model.
-    )
+    layers: int = 2  # keep only the lowest layers; 0 keeps all
+    # "first" is BERT's own, but the first position sums up little in a shallow model.
+    pooling: Pooling = "mean"
     epochs: int = 1
     lr: float = 3e-4
     warmup: int = 100
