@@ -17,6 +17,13 @@ def pick_device(device: str) -> torch.device:
     return torch.device("cuda" if device != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    """In hardware it more than doubles the speed; emulated, it is many times slower."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
 def load_pretrained(
     name: str, auto_class: str, device: str, *, prefix_space: bool = False, **options: Any
 ) -> tuple[Any, Any]:
@@ -30,6 +37,13 @@ def load_pretrained(
     except (OSError, ValueError) as error:
         raise missing_model(name, error) from None
     return tokenizer, model.to(pick_device(device)).eval()
+
+
+def entailment_label(name: str, model: Any) -> int:
+    labels: dict[str, int] = {label.lower(): index for index, label in model.config.id2label.items()}
+    if "entailment" not in labels:
+        raise UserError(f"{name} is no entailment model: its labels are {', '.join(labels)}")
+    return labels["entailment"]
 
 
 def padded_batches(

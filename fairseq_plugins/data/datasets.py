@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from fairseq.data import Dictionary, FairseqDataset, data_utils, language_pair_dataset
 from torch import Tensor
+from torch.utils.data import ConcatDataset
 
 from fairseq_plugins.data.noising import Noiser
 from untranslate.errors import UserError
@@ -36,6 +37,14 @@ def fitting(sentences: Any, max_length: int) -> np.ndarray:
 
 def pad_batch(sentences: Sequence[Tensor], dictionary: Dictionary) -> Tensor:
     return data_utils.collate_tokens(list(sentences), dictionary.pad(), left_pad=False)
+
+
+class Joined(ConcatDataset):
+    """One set of sentences after another. fairseq's own class gathers `sizes` anew at each use."""
+
+    def __init__(self, *parts: Any) -> None:
+        super().__init__(parts)
+        self.sizes = np.concatenate([part.sizes for part in parts])
 
 
 class PairDataset(FairseqDataset):

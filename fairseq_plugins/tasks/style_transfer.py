@@ -11,7 +11,7 @@ from fairseq.tasks import register_task
 from omegaconf import II
 from torch import Tensor, nn
 
-from fairseq_plugins.data.datasets import PairDataset, cycled, fitting, load_sentences, noised_rows
+from fairseq_plugins.data.datasets import Joined, PairDataset, cycled, fitting, load_sentences, noised_rows
 from fairseq_plugins.mining.filters import FILTERS, MiningSettings
 from fairseq_plugins.mining.online import PairMiner
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
@@ -29,6 +29,7 @@ def _option(default: Any, description: str) -> Any:
 
 @dataclass
 class StyleTransferConfig(MonolingualConfig):
+    train_pairs: Optional[str] = _option(None, "binarised aligned pairs to train on, in place of mining")
     pair_filter: FilterChoice = _option("mutual", "which mined pairs are accepted")
     margin_threshold: float = _option(1.01, "the margin that the two threshold filters ask for")
     neighbours: int = _option(20, "k of the ratio margin")
@@ -40,7 +41,7 @@ class StyleTransferConfig(MonolingualConfig):
     lm_dict: Optional[str] = _option(None, "its dictionary; by default dict.txt beside the checkpoint")
     similarity_encoder: Optional[str] = _option(None, "checkpoint whose frozen encoder serves in Eq. 5")
     validation: ValidationChoice = _option("unsupervised", "LM entropy plus BERTScore, or loss on pairs")
-    valid_data: Optional[str] = _option(None, "binarised round trips to validate on, in place of DATA")
+    valid_data: Optional[str] = _option(None, "binarised aligned pairs to validate on, in place of DATA")
     valid_sentences: int = _option(500, "validate on at most this many sentences")
     valid_min_similarity: float = _option(0.5, "outputs below this rescaled BERTScore count as damaged")
     bertscore_model: str = _option("FacebookAI/roberta-base", "name or folder of the validation encoder")
@@ -105,10 +106,23 @@ class StyleTransferTask(MonolingualTask):
     def _load(self, folder: str, side: str, split: str) -> Any:
         return load_sentences(Path(folder) / side / split, self.dictionary)
 
+    def _aligned(self, folder: str, split: str) -> tuple[Any, Any, np.ndarray]:
+        """Sources, targets, and the indices at which both fit the model."""
+        sources, targets = (self._load(folder, side, split) for side in ("translated", "original"))
+        if len(targets) != len(sources):
+            raise UserError(f"{folder} has {len(sources)} translations for {len(targets)} originals")
+        limit = min(self.max_positions())
+        return sources, targets, np.intersect1d(fitting(sources, limit), fitting(targets, limit))
+
     def _training_set(self, miner: PairMiner, split: str, epoch: int) -> PairDataset:
         cfg = self.cfg
         translated, original = (self._load(cfg.data, side, split) for side in ("translated", "original"))
-        pairs = miner.pairs_for(epoch, self._model, translated, original)
+        sources = translated
+        if cfg.train_pairs:
+            sources, original, aligned = self._aligned(cfg.train_pairs, split)
+            pairs = np.stack([aligned, aligned], axis=1)
+        else:
+            pairs = miner.pairs_for(epoch, self._model, translated, original)
         translations, originals = (
             fitting(side, min(self.max_positions())) for side in (translated, original)
         )
@@ -117,8 +131,11 @@ class StyleTransferTask(MonolingualTask):
         )
         noised = int(size * cfg.denoising_share)
         rng = np.random.default_rng([cfg.seed, epoch])
+        if cfg.train_pairs and self._joint:
+            # The unsupervised losses still see real translations, which follow the pairs' sources.
+            translations, sources = translations + len(sources), Joined(sources, translated)
         return PairDataset(
-            translated,
+            sources,
             original,
             np.concatenate([cycled(pairs, size - noised, rng), noised_rows(cycled(originals, noised, rng))]),
             self.dictionary,
@@ -130,17 +147,11 @@ class StyleTransferTask(MonolingualTask):
     def _validation_set(self, split: str) -> PairDataset:
         cfg = self.cfg
         sources = targets = self._load(cfg.valid_data or cfg.data, "translated", split)
-        limit = min(self.max_positions())
-        indices = fitting(sources, limit)
+        indices = fitting(sources, min(self.max_positions()))
         if str(cfg.validation) == "parallel":
             if not cfg.valid_data:
                 raise UserError("--validation parallel needs --valid-data, a folder of aligned round trips")
-            targets = self._load(cfg.valid_data, "original", split)
-            if len(targets) != len(sources):
-                raise UserError(
-                    f"{cfg.valid_data} has {len(sources)} translations for {len(targets)} originals"
-                )
-            indices = np.intersect1d(indices, fitting(targets, limit))
+            sources, targets, indices = self._aligned(cfg.valid_data, split)
         elif not cfg.lm_path:
             raise UserError("validation without parallel data needs --lm-path")
         indices = indices[: cfg.valid_sentences]

@@ -82,7 +82,8 @@ def test_a_config_saved_on_windows(tmp_path):
 
 
 def test_no_number_changes_a_command_without_marking_its_stage():
-    config = load_config(DEMO_CONFIG)
+    synthetic = ["systems.joint.pairs=synthetic"]
+    config = load_config(DEMO_CONFIG, synthetic)
     numbers = settings_of(config, *schema.Config.model_fields)
     numbers = {
         key: value for key, value in numbers.items() if type(value) in (int, float) and key != "format"
@@ -90,7 +91,7 @@ def test_no_number_changes_a_command_without_marking_its_stage():
     assert len(numbers) > 80
     for key, value in numbers.items():
         other = value * 2 or 1 if type(value) is int else value / 2 or 0.1
-        changed = plan(load_config(DEMO_CONFIG, [f"{key}={other}"]))
+        changed = plan(load_config(DEMO_CONFIG, [*synthetic, f"{key}={other}"]))
         differing = [(a, b) for a, b in zip(plan(config), changed, strict=True) if a.commands != b.commands]
         assert differing, f"{key} reaches no command"
         assert all(a.settings != b.settings for a, b in differing), key

@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from untranslate.phrases.pairs import PhrasePair
 from untranslate.rewriting.guard import Guard
 from untranslate.rewriting.lexicon import Lexicon
 from untranslate.rewriting.quotes import quoted_spans
@@ -22,10 +25,10 @@ EDITS |= {"whilst\twhile": 9, "indeed\t": 9, ",\t": 9}
 LEXICON = Lexicon(LEANINGS, FUNCTION_WORDS, ["green"], EDITS, [percentile / 10 for percentile in range(101)])
 
 
-def guarded(codec, line, output, strength=0.5):
+def guarded(codec, line, output, strength=0.5, lexicon=LEXICON):
     (sentence,) = codec.encode(line)
     edits = find_edits(sentence.words, output.split())
-    decisions = Guard(LEXICON, "en", strength).review(sentence, edits, quoted_spans(model_view(line)))
+    decisions = Guard(lexicon, "en", strength).review(sentence, edits, quoted_spans(model_view(line)))
     kept = [decision.edit for decision in decisions if not decision.refusal]
     return apply_edits(line, [(sentence, kept)]), [
         decision.refusal for decision in decisions if decision.refusal
@@ -105,3 +108,22 @@ def test_strength_sets_what_reads_as_original():
 )
 def test_quotations(line, quoted):
     assert [line[start:end] for start, end in quoted_spans(model_view(line))] == quoted
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "expected"),
+    [
+        ("We guarantee that it is so.", "we ensure that it is so .", "We ensure that it is so."),
+        ("A guarantee that it is so.", "a ensure that it is so .", None),
+        ("We guarantee that it is so.", "we very that it is so .", None),
+        ("It is, however, so.", "however , it is so .", "However, it is so."),
+        ("It is, however, so.", "it is so .", None),
+    ],
+)
+def test_a_model_of_verified_phrases_may_make_those_edits_alone(codec, line, output, expected):
+    phrases = [
+        PhrasePair("guarantee", "ensure", "we they", "that"),
+        PhrasePair("<s> it is , however ,", "<s> however , it is", "<s>", "so"),
+    ]
+    lexicon = replace(LEXICON, edits={}, phrases=phrases)
+    assert guarded(codec, line, output, lexicon=lexicon)[0] == (expected or line)

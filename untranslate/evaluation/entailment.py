@@ -3,17 +3,13 @@
 import numpy as np
 import torch
 
-from untranslate.errors import UserError
-from untranslate.pretrained import load_pretrained, padded_batches
+from untranslate.pretrained import entailment_label, load_pretrained, padded_batches
 
 
 class EntailmentChecker:
     def __init__(self, name: str, device: str) -> None:
         self._tokenizer, self._model = load_pretrained(name, "AutoModelForSequenceClassification", device)
-        labels = {label.lower(): index for index, label in self._model.config.id2label.items()}
-        if "entailment" not in labels:
-            raise UserError(f"{name} is no entailment model: its labels are {', '.join(labels)}")
-        self._label = labels["entailment"]
+        self._label = entailment_label(name, self._model)
 
     @torch.no_grad()
     def both_ways(self, sources: list[str], outputs: list[str]) -> np.ndarray:

@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from untranslate.judges.folder import accuracy
 from untranslate.judges.recipe import EncoderRecipe
-from untranslate.pretrained import load_pretrained, padded_batches
+from untranslate.pretrained import has_bfloat16, load_pretrained, padded_batches
 from untranslate.text.tokens import plain_typography
 
 _CLASSIFIER = "AutoModelForSequenceClassification"
@@ -66,9 +66,9 @@ class EncoderJudge:
     ) -> "EncoderJudge":
         """`piles` and `dev` are (originals, translations). The epoch that is best on `dev` is kept."""
         torch.manual_seed(seed)
-        depth: dict[str, Any] = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
+        depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
         # On a CPU, the fused attention's backward pass in bfloat16 takes as long as all the rest.
-        options = depth | {"num_labels": 2, "attn_implementation": "eager"}
+        options: dict[str, Any] = depth | {"num_labels": 2, "attn_implementation": "eager"}
         judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, **options))
         judge._model.config.judge_pooling = recipe.pooling
         best_accuracy, best_weights = -1.0, None
@@ -103,7 +103,7 @@ class EncoderJudge:
                     ).to(model.device)
                     labels = torch.from_numpy(rows >= len(originals)).long().to(model.device)
                     with torch.autocast(
-                        model.device.type, torch.bfloat16, enabled=_has_bfloat16(model.device)
+                        model.device.type, torch.bfloat16, enabled=has_bfloat16(model.device)
                     ):
                         loss = torch.nn.functional.cross_entropy(self._logits(batch), labels)
                     loss.backward()
@@ -113,13 +113,6 @@ class EncoderJudge:
                     optimiser.zero_grad()
                     progress.update()
                 yield epoch
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """In hardware it more than doubles the speed; emulated, it is many times slower."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:

@@ -20,7 +20,7 @@ Positive = Annotated[int, Field(gt=0)]
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
-SystemName = Annotated[str, StringConstraints(pattern=r"^(ssnmt|joint|control)(-[a-z0-9]+)*$")]
+SystemName = Annotated[str, StringConstraints(pattern=r"^(ssnmt|joint|control|phrase)(-[a-z0-9]+)*$")]
 
 
 class Section(BaseModel):
@@ -106,6 +106,22 @@ class RoundTrip(Section):
         return self
 
 
+class Phrases(Section):
+    min_count: Annotated[int, Field(ge=2)] = 20
+    min_lean: Weight = 0.3
+    budget: Positive = 2000
+    screen_model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    entailment_model: str = "cross-encoder/nli-deberta-v3-base"
+    language_model: str = "openai-community/gpt2"
+    min_entailment: Share = 0.8
+    max_divergence: float = 3.0
+    max_reluctance: float = 3.0
+
+
+class Synthetic(Section):
+    copies: Count = 5000
+
+
 class Validation(Section):
     bertscore_model: str | None = None
     sentences: Annotated[int, Field(ge=2)] = 500
@@ -116,6 +132,7 @@ class System(Training):
     """One rewriter to train."""
 
     init: str = "dae"
+    pairs: Literal["mined", "synthetic"] = "mined"
     dropout: Share = 0.2
     label_smoothing: Share = 0.1
     pair_filter: Literal["mutual", "mutual_or_threshold", "mutual_and_threshold"] = "mutual"
@@ -131,7 +148,11 @@ class System(Training):
     tau: Annotated[float, Field(gt=0)] = 0.1
     unsupervised_start: Count = 300
     frozen_similarity_encoder: bool = False
-    validate_on: Literal["htr", "mtr", "parallel"] = "htr"
+    validate_on: Literal["htr", "mtr", "parallel", "synthetic"] = "htr"
+
+    @property
+    def needs_round_trips(self) -> bool:
+        return self.validate_on in ("mtr", "parallel")
 
 
 class Generation(Section):
@@ -180,6 +201,8 @@ class Config(Section):
     dae: Training
     lm: LanguageModel
     roundtrip: RoundTrip | None = None
+    phrases: Phrases = Phrases()
+    synthetic: Synthetic = Synthetic()
     validation: Validation = Validation()
     systems: Annotated[dict[SystemName, System], Field(min_length=1)]
     generate: Generation = Generation()
@@ -194,8 +217,10 @@ class Config(Section):
         for name, system in self.systems.items():
             if system.init not in earlier:
                 problems.append(f"systems.{name}.init must be one of {', '.join(earlier)}")
-            if system.validate_on != "htr" and not self.roundtrip:
+            if system.needs_round_trips and not self.roundtrip:
                 problems.append(f"systems.{name}.validate_on: {system.validate_on} needs a roundtrip section")
+            if system.validate_on == "synthetic" != system.pairs:
+                problems.append(f"systems.{name}.validate_on: synthetic needs pairs: synthetic")
             earlier.append(name)
         if self.export.system and self.export.system not in self.systems:
             problems.append(f"export.system must be one of {', '.join(self.systems)}")

@@ -18,13 +18,14 @@ from untranslate.pipeline.stage import (
 TEXT = "prepare/text"
 BIN = "prepare/bin"
 SIDES = ("original", "translated")
+PHRASE_PAIRS = "phrases/pairs.json"
 
 
 def sentences_of(split: str, side: str) -> str:
     return f"prepare/sentences/{split}.{side}.txt"
 
 
-def _binarise(dictionary: str, destination: str, **prefixes: Any) -> Command:
+def binarise(dictionary: str, destination: str, **prefixes: Any) -> Command:
     return command(
         "fairseq-preprocess", only_source=True, srcdict=dictionary, destdir=destination, **prefixes
     )
@@ -39,7 +40,7 @@ def prepare_stage(config: Config) -> Stage:
     for name in (*SIDES, "all"):
         splits = ("train", "valid") if name == "all" else ("train", "valid", "test")
         prefixes = {f"{split}pref": f"{work}/subwords/{split}.{name}" for split in splits}
-        commands.append(_binarise(dictionary, f"{work}/bin/{name}", **prefixes))
+        commands.append(binarise(dictionary, f"{work}/bin/{name}", **prefixes))
     commands.append(command("cp", dictionary, f"{work}/bin/"))
     settings = settings_of(config, "language", "seed", "data")
     return Stage("prepare", commands, settings, user_files=files_of(config, "data"))
@@ -62,7 +63,7 @@ def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
         )
     commands.append(step("roundtrip", "encode", TEXT, *files, work))
     for side in SIDES:
-        commands.append(_binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", validpref=f"{work}/valid.{side}"))
+        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", validpref=f"{work}/valid.{side}"))
     settings = settings_of(config, "language", "roundtrip", "validation.sentences")
     models = list(filter(None, [roundtrip.forward, roundtrip.backward]))
     return Stage("roundtrip", commands, settings, reads, files_of(config, "roundtrip"), pretrained=models)
@@ -108,9 +109,10 @@ def export_stage(config: Config) -> Stage:
     system, model = config.export.system or list(config.systems)[-1], f"{work_folder('export')}/model"
     checkpoint = f"{system}/checkpoint_best.pt"
     names = {side: getattr(config.data, side).name for side in SIDES}
+    phrases = PHRASE_PAIRS if config.systems[system].pairs == "synthetic" else None
     commands = [
         command("python", "-m", "fairseq_plugins.convert", checkpoint, BIN, f"{model}/weights"),
-        step("export", "prepare", system, model, beam=config.generate.beam, **names),
+        step("export", "prepare", system, model, beam=config.generate.beam, phrases=phrases, **names),
     ]
     subwords = [
         f"prepare/subwords/{name}" for name in ("train.original", "train.translated", "valid.original")
@@ -120,6 +122,6 @@ def export_stage(config: Config) -> Stage:
         "export",
         commands,
         settings,
-        [f"{TEXT}/*", checkpoint, f"{system}/pairs/*", *subwords],
+        [f"{TEXT}/*", checkpoint, phrases or f"{system}/pairs/*", *subwords],
         result="model",
     )

@@ -10,6 +10,7 @@ from jinja2 import Template
 
 from untranslate import __version__
 from untranslate.files import write_versioned
+from untranslate.phrases.pairs import load_phrase_pairs
 from untranslate.pipeline.pair_files import read_pairs
 from untranslate.pipeline.step import run_step
 from untranslate.pipeline.training_log import best_validation
@@ -26,7 +27,14 @@ _DEV_FIGURES = {
 
 
 def export(
-    prepared: Path, system: Path, out: Path, *, beam: int = 5, original: str = "", translated: str = ""
+    prepared: Path,
+    system: Path,
+    out: Path,
+    *,
+    beam: int = 5,
+    phrases: Path | None = None,
+    original: str = "",
+    translated: str = "",
 ) -> None:
     """ORIGINAL and TRANSLATED name the training files in the model card."""
 
@@ -42,6 +50,7 @@ def export(
         sentences("train.translated"),
         sentences("valid.original"),
         pairs=((source.split(), target.split()) for source, target in pairs),
+        phrases=load_phrase_pairs(phrases) if phrases else (),
     )
     lexicon.save(out / folder.LEXICON)
     text, best = codec.Codec(out), best_validation(system)
@@ -56,6 +65,7 @@ def export(
         counts=json.loads((prepared / "report.json").read_text(encoding="utf-8")),
         longest=text.max_length - 1,
         beam=beam,
+        phrases=len(lexicon.phrases),
         dev={title: best[key] for key, title in _DEV_FIGURES.items() if key in best},
     )
     (out / folder.CARD).write_text(card + "\n", encoding="utf-8")

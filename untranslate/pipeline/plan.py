@@ -4,15 +4,18 @@ from untranslate.errors import UserError
 from untranslate.pipeline.config import Config
 from untranslate.pipeline.data_stages import export_stage, generate_stage, prepare_stage, roundtrip_stage
 from untranslate.pipeline.evaluation_stages import evaluate_stage, judge_stages, report_stage
+from untranslate.pipeline.phrase_stages import phrases_stage, synthetic_stage
 from untranslate.pipeline.stage import Stage
 from untranslate.pipeline.training_stages import dae_stage, lm_stages, system_stage
 
 
 def plan(config: Config) -> list[Stage]:
     stages = [prepare_stage(config)]
-    if config.roundtrip and any(system.validate_on != "htr" for system in config.systems.values()):
+    if config.roundtrip and any(system.needs_round_trips for system in config.systems.values()):
         stages.append(roundtrip_stage(config, config.roundtrip))
     stages += [dae_stage(config), *lm_stages(config)]
+    if any(system.pairs == "synthetic" for system in config.systems.values()):
+        stages += [phrases_stage(config), synthetic_stage(config)]
     for name in config.systems:
         stages += [system_stage(config, name), generate_stage(config, name)]
     return [

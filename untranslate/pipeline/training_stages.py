@@ -5,6 +5,7 @@ from typing import Any
 from untranslate.evaluation.defaults import default_bertscore_model
 from untranslate.pipeline.config import Config, Shape, System, Training
 from untranslate.pipeline.data_stages import BIN, SIDES, TEXT
+from untranslate.pipeline.phrase_stages import SYNTHETIC
 from untranslate.pipeline.stage import USER_DIR, Command, Stage, command, settings_of, work_folder
 
 LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
@@ -12,7 +13,7 @@ _DAE_CHECKPOINT = "dae/checkpoint_best.pt"
 _COMMON = ("seed", "fp16", "data.max_length")
 # These settings of a system are flags of the task or the criterion under the same name.
 _SYSTEM_FLAGS = set(System.model_fields) - set(Training.model_fields)
-_SYSTEM_FLAGS -= {"init", "frozen_similarity_encoder", "validate_on"}
+_SYSTEM_FLAGS -= {"init", "pairs", "frozen_similarity_encoder", "validate_on"}
 
 
 def _binarised(*names: str) -> list[str]:
@@ -111,7 +112,9 @@ def lm_stages(config: Config) -> list[Stage]:
 
 def system_stage(config: Config, name: str) -> Stage:
     system, validation = config.systems[name], config.validation
-    parallel = system.validate_on == "parallel"
+    parallel = system.validate_on in ("parallel", "synthetic")
+    train_pairs = SYNTHETIC if system.pairs == "synthetic" else None
+    valid_data = {"htr": None, "synthetic": SYNTHETIC}.get(system.validate_on, "roundtrip/bin")
     scorer = validation.bertscore_model or default_bertscore_model(config.language)
     checkpoints: dict[str, Any] = {
         "finetune_from_model": f"{system.init}/checkpoint_best.pt",
@@ -126,15 +129,16 @@ def system_stage(config: Config, name: str) -> Stage:
         **checkpoints,
         **system.model_dump(include=_SYSTEM_FLAGS),
         validation="parallel" if parallel else "unsupervised",
-        valid_data=None if system.validate_on == "htr" else "roundtrip/bin",
+        train_pairs=train_pairs,
+        valid_data=valid_data,
         valid_sentences=validation.sentences,
         valid_min_similarity=validation.min_similarity,
         bertscore_model=scorer,
         text_language=config.language,
     )
     reads = [*_binarised(*SIDES), *filter(None, checkpoints.values())]
-    if system.validate_on != "htr":
-        reads.append("roundtrip/bin/*/valid.*")
+    for folder, split in ((train_pairs, "train"), (valid_data, "valid")):
+        reads += [f"{folder}/*/{split}.*"] if folder else []
     settings = settings_of(config, *_COMMON, "language", "model", "noise", "validation", f"systems.{name}")
     return Stage(
         name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer]

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from untranslate.phrases.pairs import PhraseTable
 from untranslate.rewriting.lexicon import Lexicon
 from untranslate.text import facts
 from untranslate.text.codec import Sentence
@@ -28,6 +29,7 @@ class Decision(NamedTuple):
 class Guard:
     def __init__(self, lexicon: Lexicon, language: str, strength: float) -> None:
         self._lexicon, self._language, self._strength = lexicon, language, strength
+        self._phrases = PhraseTable(lexicon.phrases)
 
     def reads_as_original(self, words: Sequence[str]) -> bool:
         """True of the share 1 - strength² of real originals: of three in four at the default."""
@@ -42,20 +44,40 @@ class Guard:
         """Each edit is tried on the sentence as those kept so far leave it, so their sum is checked too."""
         decisions: list[Decision] = []
         kept: list[Edit] = []
-        for group in _group_moves(sentence.words, edits):
+        for group, verified in self._groups(sentence.words, edits):
             before, after = edited_words(sentence.words, kept), edited_words(sentence.words, kept + group)
             gain = self._lexicon.style_score(before) - self._lexicon.style_score(after)
             refusal = (
                 _forbidden_place(sentence, group, quoted)
                 or self._changed_fact(sentence.words, group, after)
                 or _damage(sentence.words, group, after)
-                or self._changed_content(sentence.words, group)
+                or (None if verified else self._unverified(sentence.words, group))
                 or ("gains too little style" if gain <= _MIN_GAIN * (1 - self._strength) else None)
-                or self._untaught(sentence.words, group)
+                or (None if verified else self._untaught(sentence.words, group))
             )
             kept += [] if refusal else group
             decisions += [Decision(edit, refusal, round(gain, 2)) for edit in group]
         return sorted(decisions, key=lambda decision: decision.edit.start)
+
+    def _groups(self, source: list[str], edits: list[Edit]) -> list[tuple[list[Edit], bool]]:
+        """Edits that stand or fall together, and whether they spell a verified pair that fits there."""
+        verified, rest = [], set(edits)
+        for match in sorted(self._phrases.matches(source) if edits else [], key=len, reverse=True):
+            near = [
+                edit
+                for edit in edits
+                if edit in rest and edit.start <= match[-1].end and match[0].start <= edit.end
+            ]
+            if near and edited_words(source, near) == edited_words(source, match):
+                verified.append((near, True))
+                rest -= set(near)
+        others = _group_moves(source, [edit for edit in edits if edit in rest])
+        return verified + [(group, False) for group in others]
+
+    def _unverified(self, source: list[str], group: list[Edit]) -> str | None:
+        if self._phrases:
+            return "is not a verified phrase pair in this place"
+        return self._changed_content(source, group)
 
     def _untaught(self, source: list[str], group: list[Edit]) -> str | None:
         """An edit that training hardly showed is more likely a slip of the decoder than something learnt."""

@@ -1,4 +1,4 @@
-"""What a model folder knows about words: which pile each leans to, which are names, which edits it was taught.
+"""What a model folder knows about words: which pile each leans to, which are names, what it was taught.
 
 The style score here is the rewriter's own. It is a naive Bayes count, and no judge has a part in it.
 """
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from untranslate.phrases.pairs import PhrasePair
 from untranslate.text.edits import Edit, find_edits
 from untranslate.text.facts import BEFORE_A_CAPITAL
 
@@ -31,6 +32,7 @@ class Lexicon:
     names: list[str]  # in lower case: words that often have a capital inside a sentence
     edits: dict[str, int]  # how many distinct training pairs show each edit
     original_scores: list[float]  # percentiles 0 to 100 of the style score of held-out originals
+    phrases: Sequence[PhrasePair] = ()  # verified pairs, if the model was trained on those
 
     @classmethod
     def learn(
@@ -39,6 +41,7 @@ class Lexicon:
         translations: Iterable[list[str]],
         held_out: Iterable[list[str]],
         pairs: Iterable[tuple[list[str], list[str]]],
+        phrases: Sequence[PhrasePair] = (),
     ) -> "Lexicon":
         piles: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         capitalised: Counter[str] = Counter()
@@ -66,13 +69,13 @@ class Lexicon:
         edits = Counter(
             _edit_key(source, edit) for source, target in pairs for edit in find_edits(source, target)
         )
-        return cls(
-            leanings, frequent, names, dict(edits), np.percentile(scores, range(101)).round(2).tolist()
-        )
+        percentiles = np.percentile(scores, range(101)).round(2).tolist()
+        return cls(leanings, frequent, names, dict(edits), percentiles, phrases)
 
     @classmethod
     def load(cls, path: Path) -> "Lexicon":
-        return cls(**json.loads(gzip.decompress(path.read_bytes())))
+        fields = json.loads(gzip.decompress(path.read_bytes()))
+        return cls(**fields | {"phrases": [PhrasePair(**pair) for pair in fields["phrases"]]})
 
     def save(self, path: Path) -> None:
         path.write_bytes(gzip.compress(json.dumps(asdict(self)).encode(), mtime=0))

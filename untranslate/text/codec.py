@@ -77,6 +77,10 @@ class Codec:
     def encode_sentence(self, sentence: str) -> Sentence:
         return self._encode_span(model_view(sentence), 0, len(sentence))
 
+    def segment(self, words: Iterable[str]) -> list[str]:
+        """The subwords of words that are already tokenised and truecased."""
+        return [piece for word in words for piece in self._segment(word)]
+
     def fits(self, sentence: Sentence) -> bool:
         """Whether the model has room for the sentence and its end symbol."""
         return 0 < len(sentence.subwords) < self.max_length

@@ -1,0 +1,34 @@
+"""The stages that make training pairs from verified phrases."""
+
+from untranslate.pipeline.config import Config
+from untranslate.pipeline.data_stages import PHRASE_PAIRS, SIDES, TEXT, binarise
+from untranslate.pipeline.stage import Stage, settings_of, step, work_folder
+
+SYNTHETIC = "synthetic/bin"
+_CORPUS = [f"{TEXT}/*", *(f"prepare/subwords/train.{pile}" for pile in (*SIDES, "mono"))]
+
+
+def phrases_stage(config: Config) -> Stage:
+    phrases = config.phrases
+    verify = step(
+        *("phrases", "verify", "prepare", work_folder("phrases")),
+        # Outside the stage's folder, so that verdicts outlive a change of settings.
+        cache="cache/verdicts.sqlite",
+        **phrases.model_dump(),
+        seed=config.seed,
+        device=config.resources.device,
+    )
+    models = [phrases.screen_model, phrases.entailment_model, phrases.language_model]
+    settings = settings_of(config, "seed", "phrases")
+    return Stage("phrases", [verify], settings, _CORPUS, result="candidates.tsv", pretrained=models)
+
+
+def synthetic_stage(config: Config) -> Stage:
+    work = work_folder("synthetic")
+    options = config.synthetic.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
+    commands = [step("phrases", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]
+    for side in SIDES:
+        prefixes = {f"{split}pref": f"{work}/{split}.{side}" for split in ("train", "valid")}
+        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", **prefixes))
+    settings = settings_of(config, "seed", "synthetic", "validation.sentences")
+    return Stage("synthetic", commands, settings, [*_CORPUS, PHRASE_PAIRS])

@@ -1,0 +1,111 @@
+"""The phrase steps: mine and verify phrase pairs, then make sentence pairs from them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from untranslate.errors import UserError
+from untranslate.phrases import synthesis
+from untranslate.phrases.corpus import Corpus
+from untranslate.phrases.pairs import load_phrase_pairs, save_phrase_pairs
+from untranslate.pipeline.config import Phrases, Synthetic
+from untranslate.pipeline.step import run_step
+from untranslate.text.codec import Codec, join_subwords
+from untranslate.text.lines import read_lines
+from untranslate.text.tables import tsv_row
+
+_DEFAULT = Phrases()
+_SCORES = ("screen", "entailment", "divergence", "reluctance")
+
+
+def _corpus(prepared: Path) -> Corpus:
+    def sentences(pile: str) -> Iterator[list[str]]:
+        return (join_subwords(line.split()) for line in read_lines(prepared / "subwords" / f"train.{pile}"))
+
+    return Corpus(**{pile: sentences(pile) for pile in ("original", "translated", "mono")})
+
+
+def verify(
+    prepared: Path,
+    out: Path,
+    *,
+    cache: Annotated[Path, typer.Option()],
+    min_count: int = _DEFAULT.min_count,
+    min_lean: float = _DEFAULT.min_lean,
+    budget: int = _DEFAULT.budget,
+    screen_model: str = _DEFAULT.screen_model,
+    entailment_model: str = _DEFAULT.entailment_model,
+    language_model: str = _DEFAULT.language_model,
+    min_entailment: float = _DEFAULT.min_entailment,
+    max_divergence: float = _DEFAULT.max_divergence,
+    max_reluctance: float = _DEFAULT.max_reluctance,
+    seed: int = 1,
+    device: str = "auto",
+) -> None:
+    from untranslate.phrases.candidates import mine_candidates
+    from untranslate.phrases.checkers import Entailment, Preference
+    from untranslate.phrases.verification import Verifier
+
+    corpus, language = _corpus(prepared), Codec(prepared / "text").language
+    candidates = mine_candidates(corpus, language, min_count=min_count, min_lean=min_lean)
+    print(f"{len(candidates):,} candidates", flush=True)
+    verifier = Verifier(
+        corpus,
+        language,
+        screen=Entailment(screen_model, device, cache).scores,
+        entailment=Entailment(entailment_model, device, cache).scores,
+        preference=Preference(language_model, device, cache).scores,
+        min_entailment=min_entailment,
+        max_divergence=max_divergence,
+        max_reluctance=max_reluctance,
+        seed=seed,
+    )
+    accepted, checked = [], 0
+    with (out / "candidates.tsv").open("w", encoding="utf-8") as table:
+        table.write(tsv_row("translated", "original", "places", "lean", "similarity", *_SCORES, "verdict"))
+        for batch in verifier.verify(candidates, budget):
+            for verdict in batch:
+                translated, original, _, lean, similarity = verdict.candidate
+                scores = [
+                    round(verdict.scores[name], 2) if name in verdict.scores else "" for name in _SCORES
+                ]
+                cells = " ".join(translated), " ".join(original), verdict.places
+                table.write(
+                    tsv_row(
+                        *cells, round(lean, 2), round(similarity, 3), *scores, verdict.refusal or "accepted"
+                    )
+                )
+                accepted += [] if verdict.refusal else [corpus.pair(translated, original)]
+            checked += len(batch)
+            table.flush()
+            print(f"{checked:,} of {budget:,} checked, {len(accepted):,} accepted", flush=True)
+    if not accepted:
+        raise UserError(
+            f"none of {checked:,} phrase pairs passed; give more text, or lower phrases.min_count"
+        )
+    save_phrase_pairs(out / "pairs.json", accepted)
+
+
+def synthesise(
+    prepared: Path,
+    pairs: Path,
+    out: Path,
+    *,
+    copies: int = Synthetic().copies,
+    held_out: int = 500,
+    seed: int = 1,
+) -> None:
+    codec = Codec(prepared / "text")
+    examples = synthesis.synthesise(_corpus(prepared), load_phrase_pairs(pairs), copies, seed)
+    held_out = min(held_out, max(1, len(examples) // 10))
+    for split, part in (("valid", examples[:held_out]), ("train", examples[held_out:])):
+        for index, side in enumerate(("translated", "original")):
+            lines = (" ".join(codec.segment(example[index])) + "\n" for example in part)
+            (out / f"{split}.{side}").write_text("".join(lines), encoding="utf-8")
+    print(f"{len(examples):,} pairs, of which {sum(a == b for a, b in examples):,} are copies")
+
+
+if __name__ == "__main__":
+    run_step(verify, synthesise)
