@@ -87,6 +87,8 @@ def _is_swap(translated: Phrase, original: Phrase) -> bool:
         return bool(new) and "," not in new
     if "," in old + new:
         return False
+    if len(old) == len(new) == 1 and (old[0].startswith(new[0]) or new[0].startswith(old[0])):
+        return False  # Mostly another number, tense or degree.
     moves = sorted(old) == sorted(new)
     shortens = not new and len(old) <= 2
     return moves or shortens or not (set(old) <= set(new) or set(new) <= set(old))

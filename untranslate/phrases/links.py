@@ -1,4 +1,4 @@
-"""Logical links, hedges and persons: small words whose exchange entailment models overlook.
+"""Logical links, hedges, persons and determiners: small words whose exchange entailment models overlook.
 
 These lists propose no edit. They only forbid one that adds, drops or swaps a kind.
 """
@@ -14,6 +14,11 @@ _KINDS = {
     but|however|yet|nevertheless|nonetheless
     although|(even )?though|despite|in spite
     while|whilst|whereas
+    on the other hand
+    on the contrary
+    in other words|namely
+    at the same time
+    above all
     therefore|thus|hence|consequently|accordingly|as a result|(that|this|which) is why|for th(is|at) reason
     so
     then
@@ -44,7 +49,8 @@ _KINDS = {
     certainly|undoubtedly|definitely
     for example|for instance|such as
     especially|particularly|in particular
-    very|extremely|highly
+    very
+    extremely|highly
     quite|rather|fairly
     only|just|merely|simply|solely
     all|every|each
@@ -67,6 +73,11 @@ _KINDS = {
     he|him|his
     she|her
     they|them|their
+    the
+    an?
+    this
+    these
+    those
     """,
     "de": """
     möchten?|will|wollen

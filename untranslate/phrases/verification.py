@@ -18,8 +18,14 @@ Scorer = Callable[[Sequence[TextPair]], np.ndarray]
 _BATCH = 32
 _MIN_PLACES = 8
 _WINDOW = 7, 6  # words shown before and after a phrase
-_SCREEN_CONTEXTS, _ENTAILMENT_CONTEXTS, _PREFERENCE_CONTEXTS = 3, 6, 8
-_MIN_SCREEN = 0.5
+_SCREEN_CONTEXTS, _ENTAILMENT_CONTEXTS, _PREFERENCE_CONTEXTS = 3, 4, 8
+_MIN_SCREEN = 0.7
+REFUSALS = {
+    "screen": "says something else",
+    "reluctance": "reads worse",
+    "divergence": "belongs in other contexts",
+    "entailment": "says something else",
+}
 
 
 @dataclass
@@ -86,31 +92,27 @@ class Verifier:
         return positions[~taken[positions].any(1)]
 
     def _check(self, batch: list[Verdict]) -> None:
-        for name, scorer, contexts, least in (
-            ("screen", self.screen, _SCREEN_CONTEXTS, _MIN_SCREEN),
-            ("entailment", self.entailment, _ENTAILMENT_CONTEXTS, self.min_entailment),
-        ):
-            pairs = [pair for verdict in batch for pair in self._in_context(verdict, "translated", contexts)]
-            both_ways = scorer(pairs + [(second, first) for first, second in pairs])
-            for verdict, score in zip(batch, both_ways.reshape(2, -1, contexts).min(0).mean(1), strict=True):
-                verdict.scores[name] = float(score)
-                verdict.refusal = "says something else" if score < least else None
-            batch = [verdict for verdict in batch if not verdict.refusal]
-
+        """The tests that refuse most for their cost come first."""
+        batch = _sift(
+            batch, "screen", self._entailed(self.screen, batch, _SCREEN_CONTEXTS), least=_MIN_SCREEN
+        )
+        batch = _sift(batch, "reluctance", self._preferred(batch, "translated"), most=self.max_reluctance)
         # If two phrases mean the same, the words around one say little about which of them it is.
-        pairs = [
-            pair
-            for pile in ("translated", "original")
-            for verdict in batch
-            for pair in self._in_context(verdict, pile, _PREFERENCE_CONTEXTS)
-        ]
-        at_home, away = self.preference(pairs).reshape(2, -1, _PREFERENCE_CONTEXTS).mean(2)  # [candidates]
-        for verdict, reluctance, divergence in zip(batch, at_home, at_home - away, strict=True):
-            verdict.scores |= {"divergence": float(divergence), "reluctance": float(reluctance)}
-            if divergence > self.max_divergence:
-                verdict.refusal = "belongs in other contexts"
-            elif reluctance > self.max_reluctance:
-                verdict.refusal = "reads worse"
+        divergence = [verdict.scores["reluctance"] for verdict in batch] - self._preferred(batch, "original")
+        batch = _sift(batch, "divergence", divergence, most=self.max_divergence)
+        entailed = self._entailed(self.entailment, batch, _ENTAILMENT_CONTEXTS)
+        _sift(batch, "entailment", entailed, least=self.min_entailment)
+
+    def _entailed(self, scorer: Scorer, batch: list[Verdict], contexts: int) -> np.ndarray:
+        """[batch]: the probability in the weaker direction."""
+        pairs = [pair for verdict in batch for pair in self._in_context(verdict, "translated", contexts)]
+        both_ways = scorer(pairs + [(second, first) for first, second in pairs])
+        return np.asarray(both_ways.reshape(2, -1, contexts).min(0).mean(1))
+
+    def _preferred(self, batch: list[Verdict], pile: str) -> np.ndarray:
+        """[batch]: by how many nats the translated phrase is the likelier, in the contexts of `pile`."""
+        pairs = [pair for verdict in batch for pair in self._in_context(verdict, pile, _PREFERENCE_CONTEXTS)]
+        return np.asarray(self.preference(pairs).reshape(-1, _PREFERENCE_CONTEXTS).mean(1))
 
     def _in_context(self, verdict: Verdict, pile: str, count: int) -> list[TextPair]:
         """Real places of the pile's own phrase, each spelt with the translated and the original phrase."""
@@ -132,3 +134,12 @@ class Verifier:
 def _worth(candidate: Candidate, places: int) -> float:
     """Style gained, times a rough chance of passing. Past the caps, more says nothing more."""
     return float(places * min(candidate.lean, 2) * min(candidate.similarity, 0.1) ** 1.5)
+
+
+def _sift(
+    batch: list[Verdict], test: str, scores: np.ndarray, *, least: float = -np.inf, most: float = np.inf
+) -> list[Verdict]:
+    for verdict, score in zip(batch, scores, strict=True):
+        verdict.scores[test] = float(score)
+        verdict.refusal = None if least <= score <= most else REFUSALS[test]
+    return [verdict for verdict in batch if not verdict.refusal]

@@ -109,13 +109,13 @@ class RoundTrip(Section):
 class Phrases(Section):
     min_count: Annotated[int, Field(ge=2)] = 20
     min_lean: Weight = 0.3
-    budget: Positive = 2000
+    budget: Positive = 3000
     screen_model: str = "cross-encoder/nli-deberta-v3-xsmall"
     entailment_model: str = "cross-encoder/nli-deberta-v3-base"
     language_model: str = "openai-community/gpt2"
-    min_entailment: Share = 0.8
-    max_divergence: float = 3.0
-    max_reluctance: float = 3.0
+    min_entailment: Share = 0.98
+    max_divergence: float = 2.3
+    max_reluctance: float = 2.0
 
 
 class Synthetic(Section):

@@ -17,7 +17,6 @@ from untranslate.text.lines import read_lines
 from untranslate.text.tables import tsv_row
 
 _DEFAULT = Phrases()
-_SCORES = ("screen", "entailment", "divergence", "reluctance")
 
 
 def _corpus(prepared: Path) -> Corpus:
@@ -46,7 +45,7 @@ def verify(
 ) -> None:
     from untranslate.phrases.candidates import mine_candidates
     from untranslate.phrases.checkers import Entailment, Preference
-    from untranslate.phrases.verification import Verifier
+    from untranslate.phrases.verification import REFUSALS, Verifier
 
     corpus, language = _corpus(prepared), Codec(prepared / "text").language
     candidates = mine_candidates(corpus, language, min_count=min_count, min_lean=min_lean)
@@ -64,12 +63,12 @@ def verify(
     )
     accepted, checked = [], 0
     with (out / "candidates.tsv").open("w", encoding="utf-8") as table:
-        table.write(tsv_row("translated", "original", "places", "lean", "similarity", *_SCORES, "verdict"))
+        table.write(tsv_row("translated", "original", "places", "lean", "similarity", *REFUSALS, "verdict"))
         for batch in verifier.verify(candidates, budget):
             for verdict in batch:
                 translated, original, _, lean, similarity = verdict.candidate
                 scores = [
-                    round(verdict.scores[name], 2) if name in verdict.scores else "" for name in _SCORES
+                    round(verdict.scores[name], 3) if name in verdict.scores else "" for name in REFUSALS
                 ]
                 cells = " ".join(translated), " ".join(original), verdict.places
                 table.write(

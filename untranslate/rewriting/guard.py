@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from untranslate.phrases.links import same_links
 from untranslate.phrases.pairs import PhraseTable
 from untranslate.rewriting.lexicon import Lexicon
 from untranslate.text import facts
@@ -51,7 +52,7 @@ class Guard:
                 _forbidden_place(sentence, group, quoted)
                 or self._changed_fact(sentence.words, group, after)
                 or _damage(sentence.words, group, after)
-                or (None if verified else self._unverified(sentence.words, group))
+                or self._changed_wording(sentence.words, group, after, verified)
                 or ("gains too little style" if gain <= _MIN_GAIN * (1 - self._strength) else None)
                 or (None if verified else self._untaught(sentence.words, group))
             )
@@ -74,10 +75,15 @@ class Guard:
         others = _group_moves(source, [edit for edit in edits if edit in rest])
         return verified + [(group, False) for group in others]
 
-    def _unverified(self, source: list[str], group: list[Edit]) -> str | None:
-        if self._phrases:
+    def _changed_wording(
+        self, source: list[str], group: list[Edit], output: list[str], verified: bool
+    ) -> str | None:
+        if not self._phrases:
+            return self._changed_content(source, group)
+        if not verified:
             return "is not a verified phrase pair in this place"
-        return self._changed_content(source, group)
+        # The pair alone keeps these, but it may be part of a longer one, as in "a number of".
+        return None if same_links(source, output, self._language) else "changes a link or a hedge"
 
     def _untaught(self, source: list[str], group: list[Edit]) -> str | None:
         """An edit that training hardly showed is more likely a slip of the decoder than something learnt."""
