@@ -19,6 +19,7 @@ _BATCH = 32
 _MIN_PLACES = 8
 _WINDOW = 7, 6  # words shown before and after a phrase
 _SCREEN_CONTEXTS, _ENTAILMENT_CONTEXTS, _PREFERENCE_CONTEXTS = 3, 4, 8
+_COMMON, _SECOND_LOOK = 60, 24  # places, and the contexts that such a pair gets
 _MIN_SCREEN = 0.7
 REFUSALS = {
     "screen": "says something else",
@@ -96,12 +97,18 @@ class Verifier:
         batch = _sift(
             batch, "screen", self._entailed(self.screen, batch, _SCREEN_CONTEXTS), least=_MIN_SCREEN
         )
-        batch = _sift(batch, "reluctance", self._preferred(batch, "translated"), most=self.max_reluctance)
-        # If two phrases mean the same, the words around one say little about which of them it is.
-        divergence = [verdict.scores["reluctance"] for verdict in batch] - self._preferred(batch, "original")
-        batch = _sift(batch, "divergence", divergence, most=self.max_divergence)
+        batch = self._interchangeable(batch, _PREFERENCE_CONTEXTS)
         entailed = self._entailed(self.entailment, batch, _ENTAILMENT_CONTEXTS)
-        _sift(batch, "entailment", entailed, least=self.min_entailment)
+        batch = _sift(batch, "entailment", entailed, least=self.min_entailment)
+        # A common pair that passed by luck would spoil many sentences.
+        self._interchangeable([verdict for verdict in batch if verdict.places >= _COMMON], _SECOND_LOOK)
+
+    def _interchangeable(self, batch: list[Verdict], contexts: int) -> list[Verdict]:
+        reluctance = self._preferred(batch, "translated", contexts)
+        batch = _sift(batch, "reluctance", reluctance, most=self.max_reluctance)
+        # If two phrases mean the same, the words around one say little about which of them it is.
+        divergence = [v.scores["reluctance"] for v in batch] - self._preferred(batch, "original", contexts)
+        return _sift(batch, "divergence", divergence, most=self.max_divergence)
 
     def _entailed(self, scorer: Scorer, batch: list[Verdict], contexts: int) -> np.ndarray:
         """[batch]: the probability in the weaker direction."""
@@ -109,10 +116,10 @@ class Verifier:
         both_ways = scorer(pairs + [(second, first) for first, second in pairs])
         return np.asarray(both_ways.reshape(2, -1, contexts).min(0).mean(1))
 
-    def _preferred(self, batch: list[Verdict], pile: str) -> np.ndarray:
+    def _preferred(self, batch: list[Verdict], pile: str, contexts: int) -> np.ndarray:
         """[batch]: by how many nats the translated phrase is the likelier, in the contexts of `pile`."""
-        pairs = [pair for verdict in batch for pair in self._in_context(verdict, pile, _PREFERENCE_CONTEXTS)]
-        return np.asarray(self.preference(pairs).reshape(-1, _PREFERENCE_CONTEXTS).mean(1))
+        pairs = [pair for verdict in batch for pair in self._in_context(verdict, pile, contexts)]
+        return np.asarray(self.preference(pairs).reshape(-1, contexts).mean(1))
 
     def _in_context(self, verdict: Verdict, pile: str, count: int) -> list[TextPair]:
         """Real places of the pile's own phrase, each spelt with the translated and the original phrase."""
@@ -120,7 +127,7 @@ class Verifier:
         old, new = (translated, original) if pile == "translated" else (original, translated)
         # Seeded by the pair, so that cached verdicts serve whatever the order and the thresholds.
         rng = np.random.default_rng([self.seed, zlib.crc32(" ".join(old + new).encode())])
-        places = rng.permutation(self.corpus.places(old, new, pile))[:count]
+        places = np.resize(rng.permutation(self.corpus.places(old, new, pile)), count)
         return [(self._spell(at, old, translated), self._spell(at, old, original)) for at in places]
 
     def _spell(self, position: int, old: Phrase, new: Phrase) -> str:
