@@ -81,6 +81,15 @@ def test_a_phrase_that_the_language_model_dislikes_is_refused(candidates):
     assert None not in refusals
 
 
+@pytest.mark.parametrize(("reluctance", "refusal"), [(-2.0, None), (2.0, "belongs in other contexts")])
+def test_reluctance_counts_against_divergence(candidates, reluctance, refusal):
+    # Asked first about the translations' contexts, then about the originals': a divergence of 2.
+    answers = itertools.cycle([reluctance, reluctance - 2])
+    pair = [candidate for candidate in candidates if candidate[:2] == PAIR.phrases]
+    (verdict,) = verdicts(pair, preference=lambda pairs: np.full(len(pairs), next(answers)))
+    assert verdict.refusal == refusal
+
+
 def test_a_pair_fits_only_beside_neighbours_that_suit_it(tmp_path):
     save_phrase_pairs(tmp_path / "pairs.json", [PAIR])
     table = PhraseTable(load_phrase_pairs(tmp_path / "pairs.json"))

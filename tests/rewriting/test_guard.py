@@ -88,7 +88,7 @@ def test_strength_admits_bolder_edits(codec, line, output):
 
 def test_strength_sets_what_reads_as_original():
     words = ["guarantee"] * 3  # scores 6, as the 60th percentile of originals does
-    assert [Guard(LEXICON, "en", s).reads_as_original(words) for s in (0, 0.5, 0.7, 1)] == [
+    assert [Guard(LEXICON, "en", s).reads_as_original(words) for s in (0, 0.25, 0.5, 1)] == [
         True,
         True,
         False,

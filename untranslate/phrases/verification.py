@@ -108,6 +108,8 @@ class Verifier:
         batch = _sift(batch, "reluctance", reluctance, most=self.max_reluctance)
         # If two phrases mean the same, the words around one say little about which of them it is.
         divergence = [v.scores["reluctance"] for v in batch] - self._preferred(batch, "original", contexts)
+        # A pair that is near both limits is mostly wrong, so reluctance counts against this one too.
+        divergence += [max(0, v.scores["reluctance"]) for v in batch]
         return _sift(batch, "divergence", divergence, most=self.max_divergence)
 
     def _entailed(self, scorer: Scorer, batch: list[Verdict], contexts: int) -> np.ndarray:

@@ -109,7 +109,7 @@ class RoundTrip(Section):
 class Phrases(Section):
     min_count: Annotated[int, Field(ge=2)] = 20
     min_lean: Weight = 0.3
-    budget: Positive = 3000
+    budget: Positive = 2500
     screen_model: str = "cross-encoder/nli-deberta-v3-xsmall"
     entailment_model: str = "cross-encoder/nli-deberta-v3-base"
     language_model: str = "openai-community/gpt2"

@@ -33,12 +33,12 @@ class Guard:
         self._phrases = PhraseTable(lexicon.phrases)
 
     def reads_as_original(self, words: Sequence[str]) -> bool:
-        """True of the share 1 - strength² of real originals: of three in four at the default."""
+        """True of the share 1 - strength of real originals."""
         if self._strength in (0, 1):
             return self._strength == 0
         return (
             self._lexicon.style_score(words)
-            <= self._lexicon.original_scores[round(100 * (1 - self._strength**2))]
+            <= self._lexicon.original_scores[round(100 * (1 - self._strength))]
         )
 
     def review(self, sentence: Sentence, edits: list[Edit], quoted: list[tuple[int, int]]) -> list[Decision]:
