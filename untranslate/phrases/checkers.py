@@ -3,15 +3,21 @@
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
 from untranslate.pretrained import entailment_label, has_bfloat16, load_pretrained, padded_batches
 
 TextPair = tuple[str, str]
+
+_FORKS_IN_A_BATCH = 32
 
 
 class Checker(ABC):
@@ -66,14 +72,52 @@ class Preference(Checker):
     auto_class = "AutoModelForCausalLM"
 
     def _compute(self, pairs: list[TextPair]) -> np.ndarray:
-        self._tokenizer.pad_token, self._tokenizer.padding_side = self._tokenizer.eos_token, "right"
-        texts = [self._tokenizer.eos_token + text for pair in pairs for text in pair]
-        totals = np.empty(len(texts))
-        for rows, batch in padded_batches(self._tokenizer, self._model, texts):
-            totals[rows] = self._log_probabilities(batch).cpu().numpy()
-        return totals[::2] - totals[1::2]
+        start = self._tokenizer.eos_token
+        forks = [_Fork.of(*self._tokenizer([start + text for text in pair])["input_ids"]) for pair in pairs]
+        order = np.argsort([len(fork.tokens) for fork in forks])
+        scores = np.empty(len(pairs))
+        for offset in range(0, len(order), _FORKS_IN_A_BATCH):
+            rows = order[offset : offset + _FORKS_IN_A_BATCH]
+            scores[rows] = self._preferences([forks[row] for row in rows]).cpu().numpy()
+        return scores
 
-    def _log_probabilities(self, batch: Any) -> torch.Tensor:
-        logits = self._model(**batch).logits[:, :-1].float()  # [texts, tokens, vocabulary]
-        chosen = logits.gather(-1, batch["input_ids"][:, 1:, None]).squeeze(-1) - logits.logsumexp(-1)
-        return (chosen * batch["attention_mask"][:, 1:]).sum(-1)
+    def _preferences(self, forks: list["_Fork"]) -> torch.Tensor:
+        """[forks]"""
+        device, dtype = self._model.device, self._model.dtype
+        tokens, positions, branches = (  # each [forks, time]
+            pad_sequence([torch.tensor(row) for row in rows], batch_first=True).to(device)
+            for rows in zip(*(fork[:3] for fork in forks), strict=True)
+        )
+        key_branches = branches[:, None]
+        visible = ((key_branches == 0) | (key_branches == branches[..., None])).tril()  # [forks, time, time]
+        mask = (~visible[:, None]).to(dtype) * torch.finfo(dtype).min
+        states = self._model.base_model(tokens, position_ids=positions, attention_mask=mask, use_cache=False)[
+            0
+        ]
+        asked = [(row, *question) for row, fork in enumerate(forks) for question in fork.questions]
+        rows, times, targets, signs = torch.tensor(asked, device=device).T  # each [questions]
+        logits = self._model.get_output_embeddings()(states[rows, times]).float()  # [questions, vocabulary]
+        surprise = cross_entropy(logits, targets, reduction="none")
+        return surprise.new_zeros(len(forks)).index_add(0, rows, -signs * surprise)
+
+
+class _Fork(NamedTuple):
+    """Two texts as one sequence, in which their common start is read once and scored never."""
+
+    tokens: list[int]
+    positions: list[int]
+    branches: list[int]  # 0 in the common start, then 1 in the first text and -1 in the second
+    questions: list[tuple[int, int, int]]  # the index of a state, the token that follows it, its branch
+
+    @classmethod
+    def of(cls, first: list[int], second: list[int]) -> "_Fork":
+        common = len(list(takewhile(bool, map(eq, first[:-1], second[:-1]))))
+        fork = cls(first[:common], list(range(common)), [0] * common, [])
+        for branch, text in ((1, first), (-1, second)):
+            fork.questions.append((common - 1, text[common], branch))
+            for position in range(common, len(text) - 1):
+                fork.questions.append((len(fork.tokens), text[position + 1], branch))
+                fork.tokens.append(text[position])
+                fork.positions.append(position)
+                fork.branches.append(branch)
+        return fork
