@@ -3,3 +3,4 @@
 extends: [phrases.yaml, europarl-en-cpu.yaml]
 
 export: {system: phrase}
+phrases: {budget: 1200}

@@ -10,7 +10,7 @@ systems:
     pairs: synthetic
     validate_on: synthetic
     alpha: 1
-    updates: 5000
+    updates: 4000
     max_tokens: 1024
     save_every: 1000
     lr: 0.002

@@ -127,3 +127,10 @@ def test_a_model_of_verified_phrases_may_make_those_edits_alone(codec, line, out
     ]
     lexicon = replace(LEXICON, edits={}, phrases=phrases)
     assert guarded(codec, line, output, lexicon=lexicon)[0] == (expected or line)
+
+
+@pytest.mark.parametrize(("strength", "kept"), [(0.5, False), (0.6, True), (1, True)])
+def test_a_doubtful_pair_needs_more_strength(codec, strength, kept):
+    line, output = "We guarantee that it is so.", "we ensure that it is so ."
+    lexicon = replace(LEXICON, phrases=[PhrasePair("guarantee", "ensure", "we", "that", divergence=2.0)])
+    assert ("ensure" in guarded(codec, line, output, strength, lexicon)[0]) == kept

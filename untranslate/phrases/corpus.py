@@ -59,9 +59,11 @@ class Corpus:
             positions = positions[np.isin(self.ids[positions + offset], suited, kind="table")]
         return positions
 
-    def pair(self, translated: Phrase, original: Phrase) -> PhrasePair:
-        neighbours = ([self.words[index] for index in ids] for ids in self._neighbours(translated, original))
-        return PhrasePair(*map(" ".join, (translated, original, *neighbours)))
+    def pair(self, translated: Phrase, original: Phrase, divergence: float = 0.0) -> PhrasePair:
+        before, after = (
+            " ".join(self.words[index] for index in ids) for ids in self._neighbours(translated, original)
+        )
+        return PhrasePair(" ".join(translated), " ".join(original), before, after, divergence)
 
     def _neighbours(self, old: Phrase, new: Phrase) -> list[np.ndarray]:
         """The ids of the words before `old`, and of those after it, that suit `new` too."""

@@ -17,12 +17,13 @@ START = "<s>"
 
 @dataclass(frozen=True)
 class PhrasePair:
-    """Each field holds words with spaces between them."""
+    """Each string holds words with spaces between them."""
 
     translated: str
     original: str
     before: str  # the neighbours beside which `original` can stand for `translated`
     after: str
+    divergence: float = 0.0  # from verification: the higher, the likelier that the pair is wrong somewhere
 
     @cached_property
     def phrases(self) -> tuple[Phrase, Phrase]:
@@ -44,9 +45,6 @@ class PhraseTable:
         self._by_first_word: dict[str, list[PhrasePair]] = {}
         for pair in pairs:
             self._by_first_word.setdefault(pair.phrases[0][0], []).append(pair)
-
-    def __bool__(self) -> bool:
-        return bool(self._by_first_word)
 
     def matches(self, words: Sequence[str]) -> list[list[Edit]]:
         """The edits of each pair that fits somewhere in the sentence. They may overlap."""

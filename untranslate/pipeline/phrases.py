@@ -76,7 +76,8 @@ def verify(
                         *cells, round(lean, 2), round(similarity, 3), *scores, verdict.refusal or "accepted"
                     )
                 )
-                accepted += [] if verdict.refusal else [corpus.pair(translated, original)]
+                if not verdict.refusal:
+                    accepted.append(corpus.pair(translated, original, round(verdict.scores["divergence"], 3)))
             checked += len(batch)
             table.flush()
             print(f"{checked:,} of {budget:,} checked, {len(accepted):,} accepted", flush=True)

@@ -19,6 +19,7 @@ _LONGEST_EDIT, _MOST_WORDS_LOST = 8, 4
 # At strength 0; both fall in a straight line to nothing at strength 1.
 _MIN_GAIN, _MIN_LEANING, _MIN_TIMES_SEEN = 2.0, 0.6, 6
 _STRENGTH_TO_ADD_OR_DROP = 0.75
+_MAX_DIVERGENCE = 1.6  # of a phrase pair, at strength 0.5; it follows the odds of the strength
 
 
 class Decision(NamedTuple):
@@ -30,7 +31,9 @@ class Decision(NamedTuple):
 class Guard:
     def __init__(self, lexicon: Lexicon, language: str, strength: float) -> None:
         self._lexicon, self._language, self._strength = lexicon, language, strength
-        self._phrases = PhraseTable(lexicon.phrases)
+        self._phrases = PhraseTable(
+            pair for pair in lexicon.phrases if pair.divergence * (1 - strength) <= _MAX_DIVERGENCE * strength
+        )
 
     def reads_as_original(self, words: Sequence[str]) -> bool:
         """True of the share 1 - strength of real originals."""
@@ -78,10 +81,10 @@ class Guard:
     def _changed_wording(
         self, source: list[str], group: list[Edit], output: list[str], verified: bool
     ) -> str | None:
-        if not self._phrases:
+        if not self._lexicon.phrases:
             return self._changed_content(source, group)
         if not verified:
-            return "is not a verified phrase pair in this place"
+            return "is not a verified phrase pair for this place and strength"
         # The pair alone keeps these, but it may be part of a longer one, as in "a number of".
         return None if same_links(source, output, self._language) else "changes a link or a hedge"
 
