@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from untranslate.commands.options import Device, file_or_stream
-from untranslate.errors import UserError
 
 
 def rewrite(
@@ -15,7 +14,7 @@ def rewrite(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="May be INPUT itself.")] = None,
     model: Annotated[
-        Path | None, typer.Option(help="A model folder, or the run folder that made it.")
+        Path | None, typer.Option(help="A model or run folder.  [default: the bundled English model]")
     ] = None,
     field: Annotated[str | None, typer.Option(help="The JSON field or the column to rewrite.")] = None,
     strength: Annotated[float, typer.Option(help="From 0 (change nothing) to 1 (boldest).")] = 0.5,
@@ -33,8 +32,6 @@ def rewrite(
     from untranslate.rewriting.rewriter import Rewriter
 
     source, output = file_or_stream(source), file_or_stream(output)
-    if model is None:
-        raise UserError("name a model folder with --model; `untranslate run` makes one")
     refuse_overwriting(explain, [source, output])
     # As an exception, a polite kill removes the unfinished file on its way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -11,6 +11,7 @@ from untranslate.text.codec import Codec
 
 FORMAT = 1
 MANIFEST, WEIGHTS, LEXICON, CARD = "model.json", "weights", "lexicon.json.gz", "README.md"
+BUNDLED = Path(__file__).parent.parent / "models" / "en"
 
 
 @dataclass(frozen=True)

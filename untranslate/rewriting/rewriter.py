@@ -9,7 +9,7 @@ from typing import Any, overload
 
 from untranslate.errors import UserError
 from untranslate.rewriting.decoder import Decoder
-from untranslate.rewriting.folder import ModelFolder
+from untranslate.rewriting.folder import BUNDLED, ModelFolder
 from untranslate.rewriting.guard import HIDDEN_TEXT, Decision, Guard
 from untranslate.rewriting.quotes import quoted_spans
 from untranslate.text.codec import Sentence, join_subwords
@@ -42,14 +42,14 @@ class Rewrite:
 
 
 class Rewriter:
-    """Rewrites text with a model folder that `untranslate run` exported.
+    """Rewrites text with a model folder that `untranslate run` exported, or with the bundled English one.
 
     `strength`, from 0 to 1, trades style against caution. With `guard=False` every edit gets through.
     """
 
     def __init__(
         self,
-        model: str | os.PathLike[str],
+        model: str | os.PathLike[str] | None = None,
         *,
         strength: float = 0.5,
         guard: bool = True,
@@ -61,7 +61,8 @@ class Rewriter:
             raise UserError(f"the strength must lie between 0 and 1, not {strength}")
         if beam is not None and beam < 1:
             raise UserError(f"the beam must be at least 1, not {beam}")
-        folder = ModelFolder.load(Path(model))
+        path = BUNDLED if model is None else Path(model).absolute()
+        folder = ModelFolder.load(path)
         self._codec, self._lexicon = folder.codec, folder.lexicon
         self._guard = Guard(folder.lexicon, folder.codec.language, strength) if guard else None
         self._decoder = Decoder(
@@ -78,7 +79,7 @@ class Rewriter:
             "device": device,
             "threads": threads,
         }
-        self._reload = partial(Rewriter, Path(model).absolute(), **options)
+        self._reload = partial(Rewriter, path, **options)
         self._modified = (folder.weights / "model.bin").stat().st_mtime_ns
 
     def __reduce__(self) -> tuple[Any, ...]:
