@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import multiprocessing
 import pickle
 import shutil
 import signal
@@ -120,6 +121,13 @@ def test_text_changes_only_where_an_edit_was_kept(rewriter, text):
 def test_it_streams_and_pickles(rewriter):
     assert [result.text for result in islice(rewriter.stream(repeat("")), 2)] == ["", ""]
     assert pickle.loads(pickle.dumps(rewriter)).rewrite(OLD) == NEW
+
+
+def test_it_works_in_a_forked_process(rewriter):
+    context = multiprocessing.get_context("fork")
+    results = context.Queue()
+    context.Process(target=lambda: results.put(rewriter.rewrite(OLD)), daemon=True).start()
+    assert results.get(timeout=60) == NEW
 
 
 def test_strength_0_changes_nothing_and_2_is_refused(model):

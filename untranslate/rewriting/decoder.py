@@ -2,6 +2,7 @@
 
 import math
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ from untranslate.errors import UserError
 _BATCH_TOKENS = {"cpu": 2304, "cuda": 49_152}
 # Beam search all but never overturns a greedy output of this probability, and costs four times as much.
 _SURE = 0.4
+# A fork, as in `datasets.map`, copies a translator without its threads. To use or to free it would hang.
+_INHERITED: list[Any] = []
 
 
 class Decoder:
@@ -18,22 +21,21 @@ class Decoder:
     ) -> None:
         import ctranslate2
 
+        # Small models gain more from batches side by side than from threads within one.
+        # int8 is not offered: it changes outputs (see docs/results.md).
+        options = {"compute_type": "float32", "inter_threads": _workers(device, threads), "intra_threads": 1}
+        self._load = partial(ctranslate2.Translator, str(weights), device, **options)
         try:
-            # Small models gain more from batches side by side than from threads within one.
-            # int8 is not offered: it changes outputs (see docs/results.md).
-            self._translator = ctranslate2.Translator(
-                str(weights),
-                device,
-                compute_type="float32",
-                inter_threads=_workers(device, threads),
-                intra_threads=1,
-            )
+            self._translator, self._process = self._load(), os.getpid()
         except (RuntimeError, ValueError, MemoryError) as error:
             raise UserError(f"cannot load {weights} on the device '{device}': {error}") from None
         self._beam, self._max_length = beam, max_length
 
     def decode(self, sentences: list[list[str]]) -> list[list[str]]:
         """Subwords in, subwords out, in the same order. CTranslate2 batches them by length."""
+        if self._process != os.getpid():
+            _INHERITED.append(self._translator)
+            self._translator, self._process = self._load(), os.getpid()
         greedy = self._search(sentences, beam=1, return_scores=True, length_penalty=0)
         outputs = [result.hypotheses[0] for result in greedy]
         if self._beam > 1:
