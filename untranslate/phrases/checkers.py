@@ -3,8 +3,6 @@
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import takewhile
-from operator import eq
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +11,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
+from untranslate.phrases.corpus import shared_start
 from untranslate.pretrained import entailment_label, has_bfloat16, load_pretrained, padded_batches
 
 TextPair = tuple[str, str]
@@ -91,9 +90,9 @@ class Preference(Checker):
         key_branches = branches[:, None]
         visible = ((key_branches == 0) | (key_branches == branches[..., None])).tril()  # [forks, time, time]
         mask = (~visible[:, None]).to(dtype) * torch.finfo(dtype).min
-        states = self._model.base_model(tokens, position_ids=positions, attention_mask=mask, use_cache=False)[
-            0
-        ]
+        states = self._model.base_model(
+            tokens, position_ids=positions, attention_mask=mask, use_cache=False
+        ).last_hidden_state  # [forks, time, width]
         asked = [(row, *question) for row, fork in enumerate(forks) for question in fork.questions]
         rows, times, targets, signs = torch.tensor(asked, device=device).T  # each [questions]
         logits = self._model.get_output_embeddings()(states[rows, times]).float()  # [questions, vocabulary]
@@ -111,7 +110,7 @@ class _Fork(NamedTuple):
 
     @classmethod
     def of(cls, first: list[int], second: list[int]) -> "_Fork":
-        common = len(list(takewhile(bool, map(eq, first[:-1], second[:-1]))))
+        common = shared_start(first[:-1], second[:-1])
         fork = cls(first[:common], list(range(common)), [0] * common, [])
         for branch, text in ((1, first), (-1, second)):
             fork.questions.append((common - 1, text[common], branch))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import count, takewhile
+from operator import eq
 
 import numpy as np
 
@@ -113,12 +114,12 @@ def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
     return np.where(table[indices] == keys, indices, -1)
 
 
-def _shared_start(one: Phrase, other: Phrase) -> int:
-    return len(list(takewhile(bool, map(str.__eq__, one, other))))
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    return len(list(takewhile(bool, map(eq, one, other))))
 
 
 def split_anchors(old: Phrase, new: Phrase) -> tuple[Phrase, Phrase, Phrase, Phrase]:
     """The words that both begin with, what differs in each, and the words that both end with."""
-    left = _shared_start(old, new)
-    right = _shared_start(old[left:][::-1], new[left:][::-1])
+    left = shared_start(old, new)
+    right = shared_start(old[left:][::-1], new[left:][::-1])
     return old[:left], old[left : len(old) - right], new[left : len(new) - right], old[len(old) - right :]
