@@ -84,13 +84,22 @@ def test_unwanted_and_contradictory_rows_are_counted(tables, tmp_path):
     line_end=st.sampled_from(["\n", "\r\n"]),
     above=st.sampled_from(["", "\ufeff", '"Export, 2021\n\n']),
     case=st.sampled_from([str.lower, str.upper]),
+    label=st.sampled_from([1, 1.0]),
 )
-def test_rows_come_back_however_saved(tmp_path_factory, texts, columns, separator, line_end, above, case):
+def test_rows_come_back_however_saved(
+    tmp_path_factory, texts, columns, separator, line_end, above, case, label
+):
     stream = io.StringIO()
     writer = csv.writer(stream, delimiter=separator, lineterminator=line_end)
     writer.writerow(map(case, columns))
     for text in texts:
-        row = {"iid": "19990721:3-005:0:2", "src": case("de"), "dest": case("en"), "text": text, "label": 1}
+        row = {
+            "iid": "19990721:3-005:0:2",
+            "src": case("de"),
+            "dest": case("en"),
+            "text": text,
+            "label": label,
+        }
         writer.writerows([[row.get(column, '"Ja"') for column in columns], [""] * len(columns), []])
     path = tmp_path_factory.getbasetemp() / "saved.tsv"
     path.write_bytes((above + stream.getvalue()).encode())

@@ -16,7 +16,7 @@ from untranslate.text.lines import read_lines
 _COLUMNS = ("iid", "src", "dest", "text", "label")
 _SEPARATORS = "\t,;|"
 _LINES_TO_FIND_HEADER = 50
-_LABELS = {"0": ORIGINAL, "1": TRANSLATED}
+_LABELS = {"0": ORIGINAL, "1": TRANSLATED, "0.0": ORIGINAL, "1.0": TRANSLATED}  # pandas may write floats.
 _DAY = re.compile(r"(\d{4})(\d\d)(\d\d)(?!\d)")  # An iid is DAY:TURN:PARAGRAPH:PARAGRAPHS.
 
 
