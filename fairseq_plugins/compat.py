@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from fairseq.data import data_utils
 from fairseq.file_io import PathManager
+from fairseq.tasks.translation import TranslationTask
 
 from untranslate.files import atomic_path
 
@@ -61,6 +62,8 @@ def _patience_counters() -> dict[str, Any]:
 
 data_utils.batch_by_size = _batch_by_size
 PathManager.copy = staticmethod(_copy_atomically)
+TranslationTask.get_checkpoint_dict = KeepsPatience.get_checkpoint_dict
+TranslationTask.set_checkpoint_dict = KeepsPatience.set_checkpoint_dict
 _allow_checkpoint_contents()
 # `--sample-break-mode eos` uses an alias that NumPy 2 removed.
 vars(np).setdefault("compat", SimpleNamespace(long=int))

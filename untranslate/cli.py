@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from untranslate import __version__
-from untranslate.commands import detect
+from untranslate.commands import corpus, detect
+from untranslate.commands.bleu import bleu
 from untranslate.commands.evaluate import evaluate
 from untranslate.commands.rewrite import rewrite
 from untranslate.commands.run import run
@@ -17,7 +18,9 @@ app = typer.Typer(
 app.command()(run)
 app.command()(rewrite)
 app.command()(evaluate)
+app.command()(bleu)
 app.add_typer(detect.app, name="detect")
+app.add_typer(corpus.app, name="corpus")
 
 
 def _show_version(asked: bool) -> None:

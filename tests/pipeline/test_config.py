@@ -5,10 +5,12 @@ from helpers import DEMO, DEMO_CONFIG, ROOT, error_of, sets
 
 from untranslate import UserError
 from untranslate.pipeline import config as schema
+from untranslate.pipeline.backtranslation import config as study_schema
 from untranslate.pipeline.config_file import load_config
 from untranslate.pipeline.plan import plan, select
 from untranslate.pipeline.stage import settings_of
 
+REWRITING_CONFIGS = sorted({*ROOT.glob("configs/*")} - {*ROOT.glob("configs/backtranslation-*")})
 DEMO_FILES = [
     *(f"data.{side}={DEMO}/train.{side}.txt" for side in ("original", "translated")),
     *(f"data.{split}_{side}=null" for split in ("dev", "test") for side in ("original", "translated")),
@@ -16,7 +18,7 @@ DEMO_FILES = [
 ]
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "configs").iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", REWRITING_CONFIGS, ids=lambda path: path.name)
 def test_every_config_plans_stages_in_a_runnable_order(path):
     done = set()
     for stage in plan(load_config(path, DEMO_FILES)):
@@ -103,8 +105,9 @@ def test_no_judge_reaches_a_rewriter():
 
 
 def test_the_manual_names_every_setting():
-    documented = set(
-        re.findall(r"\w+", " ".join(re.findall("`[^`]+`", (ROOT / "docs/configuration.md").read_text())))
-    )
-    sections = [*schema.Section.__subclasses__(), schema.System]
-    assert {name for section in sections for name in section.model_fields} <= documented
+    for module, page in ((schema, "configuration.md"), (study_schema, "backtranslation.md")):
+        code = re.findall("`[^`]+`", (ROOT / "docs" / page).read_text().replace("```", ""))
+        sections = [c for c in vars(module).values() if getattr(c, "__module__", "") == module.__name__]
+        names = {name for section in sections for name in getattr(section, "__annotations__", {})}
+        assert len(names) > 30
+        assert names - {"model_config", "return", "path"} <= set(re.findall(r"\w+", " ".join(code)))

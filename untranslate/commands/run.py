@@ -15,7 +15,7 @@ def run(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the commands and run nothing.")] = False,
 ) -> None:
-    """Train a rewriter from a file of originals and a file of translations, and run it."""
+    """Run a config: train a rewriter from originals and translations, or study back-translation."""
     from untranslate.pipeline.config_file import load_config
     from untranslate.pipeline.plan import plan, select
     from untranslate.pipeline.preflight import check_machine

@@ -25,7 +25,7 @@ class Training:
     pairs: list[MinedPair]  # spread evenly over the ranks of the best epoch
 
 
-def render_report(result: dict[str, Any], trainings: Sequence[Training] = ()) -> str:
+def render_page(template: str, **values: Any) -> str:
     environment = Environment(
         loader=PackageLoader("untranslate.evaluation"),
         autoescape=True,
@@ -34,7 +34,12 @@ def render_report(result: dict[str, Any], trainings: Sequence[Training] = ()) ->
         lstrip_blocks=True,
     )
     environment.globals.update(word_diff=word_diff, axis=Axis.around)
-    return environment.get_template("report.html.jinja").render(
+    return environment.get_template(template).render(values)
+
+
+def render_report(result: dict[str, Any], trainings: Sequence[Training] = ()) -> str:
+    return render_page(
+        "report.html.jinja",
         result=result,
         systems=[row for row in result["rows"] if row["kind"] == "system"],
         untouched=next(row for row in result["rows"] if row["kind"] == "translations"),

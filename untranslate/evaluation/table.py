@@ -1,12 +1,8 @@
 """The table of an evaluation: its lines, for any renderer, and its form for a terminal."""
 
-import io
 from typing import Any, NamedTuple
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from untranslate.text.tables import terminal_text
 
 SIGNIFICANT = 0.05
 _PERCENT, _SCORE, _COUNT = ".1%", ".3f", ",.0f"
@@ -84,25 +80,21 @@ def _cell(row: dict[str, Any], key: str, spec: str, tests: dict[str, Any]) -> Ce
 
 def terminal_table(result: dict[str, Any]) -> str:
     rows = result["rows"]
-    table = Table("", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for row in rows:
-        table.add_column(Text(row["name"]), justify="right")
-    for lines in table_lines(result).values():
-        for line in lines:
-            cells = (f"{c.value}{'*' if c.significant else ''} {c.margin}".strip() for c in line.cells)
-            table.add_row(Text(line.label), *cells)
-        table.add_section()
+    sections = [
+        [
+            [line.label, *(f"{c.value}{'*' if c.significant else ''} {c.margin}".strip() for c in line.cells)]
+            for line in lines
+        ]
+        for lines in table_lines(result).values()
+    ]
     if "meaning_kept" in result:
-        table.add_row(
-            "Meaning kept", *({True: "yes", False: "NO", None: ""}[row.get("meaning_kept")] for row in rows)
-        )
-    text = io.StringIO()
-    Console(file=text, width=1000, color_system=None).print(table)
+        verdicts = ({True: "yes", False: "NO", None: ""}[row.get("meaning_kept")] for row in rows)
+        sections.append([["Meaning kept", *verdicts]])
+    table = terminal_text(["", *(row["name"] for row in rows)], *sections)
     notes = [
         f"{row['name']} fails, on its changed lines: {', '.join(row['failed_checks'])}"
         for row in rows
         if row.get("failed_checks")
     ]
     notes += [f"Left out: {reason}" for reason in result["skipped"].values()]
-    lines_out = [line.rstrip() for line in text.getvalue().rstrip().splitlines()]
-    return "\n".join([*lines_out, "", *notes, LEGEND, result["signature"]]) + "\n"
+    return "\n".join([table, "", *notes, LEGEND, result["signature"]]) + "\n"

@@ -190,11 +190,24 @@ class Resources(Section):
     threads: Positive | None = None
 
 
-class Config(Section):
+class RunSettings(Section):
+    """What the configs of both recipes hold."""
+
     format: Literal[1] = 1
-    language: Literal["en", "de"]
     seed: Count = 1
     fp16: bool = False
+    resources: Resources = Resources()
+
+    @model_validator(mode="after")
+    def _fp16_has_a_gpu(self) -> Self:
+        if self.fp16 and self.resources.device == "cpu":
+            raise ValueError("fp16 needs a GPU, but resources.device is cpu")
+        return self
+
+
+class Config(RunSettings):
+    recipe: Literal["rewriting"] = "rewriting"
+    language: Literal["en", "de"]
     data: Data
     model: Shape = Shape()
     noise: Noise = Noise()
@@ -208,7 +221,6 @@ class Config(Section):
     generate: Generation = Generation()
     export: Export = Export()
     evaluate: Evaluation = Evaluation()
-    resources: Resources = Resources()
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
@@ -229,8 +241,6 @@ class Config(Section):
         for name, training in trainings.items():
             if training.max_tokens and training.max_tokens < self.data.max_length:
                 problems.append(f"{name}.max_tokens is less than data.max_length")
-        if self.fp16 and self.resources.device == "cpu":
-            problems.append("fp16 needs a GPU, but resources.device is cpu")
         if problems:
             raise ValueError("; ".join(problems))
         return self

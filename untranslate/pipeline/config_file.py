@@ -1,7 +1,8 @@
 """Reads a YAML config with what it extends and the `--set` overrides, and reports all its errors at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,23 @@ from pydantic import ValidationError
 
 from untranslate.errors import UserError
 from untranslate.pipeline import config as schema
+from untranslate.pipeline.backtranslation.config import Study
 from untranslate.text.lines import read_raw_lines
 
+_RECIPES: dict[str, type[schema.Config | Study]] = {"rewriting": schema.Config, "backtranslation": Study}
 _FILE_KEYS = (
     *(f"data.{split}{side}" for split in ("", "dev_", "test_") for side in ("original", "translated")),
     "data.mono",
     "roundtrip.original",
     "roundtrip.translated",
     "generate.input",
+    *(
+        f"data.{split}.{part}"
+        for split in ("train", "dev", "tests.*")
+        for part in ("source", "target", "origins")
+    ),
+    "data.mono_top_up",
+    "data.judge",
 )
 _MODEL_KEYS = (
     "roundtrip.forward",
@@ -28,13 +38,16 @@ _MODEL_KEYS = (
 )
 
 
-def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config:
+def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config | Study:
     settings = _read_with_parents(path.resolve(), ())
     for override in overrides:
         settings = _merge(settings, _parse_override(override))
     _anchor_paths(settings, path.resolve().parent)
+    recipe = _RECIPES.get(str(settings.get("recipe", "rewriting")))
+    if not recipe:
+        raise UserError(f"{path}: recipe must be one of {', '.join(_RECIPES)}")
     try:
-        return schema.Config.model_validate(settings)
+        return recipe.model_validate(settings)
     except ValidationError as error:
         raise UserError(f"{path}: " + "; ".join(map(_describe, error.errors()))) from None
 
@@ -68,7 +81,7 @@ def _parse_override(override: str) -> dict[str, Any]:
     if not equals or not key:
         raise UserError(f"--set {override}: write it as KEY=VALUE")
     value: Any
-    if key in (*_FILE_KEYS, "data.folder") and text not in ("", "null"):
+    if (_names_a_file(key) or key == "data.folder") and text not in ("", "null"):
         value = str(Path(text).expanduser().absolute())
     elif key in _MODEL_KEYS and text and Path(text).is_dir():
         value = str(Path(text).absolute())
@@ -98,27 +111,37 @@ def _anchor_paths(settings: dict[str, Any], config_folder: Path) -> None:
     if not isinstance(data, dict):
         return
     data["folder"] = folder = (config_folder / Path(str(data.get("folder", "."))).expanduser()).resolve()
-    for dotted in (*_FILE_KEYS, *_MODEL_KEYS):
-        *names, key = dotted.split(".")
-        section: Any = settings
-        for name in names:
-            section = section.get(name) if isinstance(section, dict) else None
-        if not isinstance(section, dict) or not isinstance(section.get(key), str):
-            continue
-        if dotted in _FILE_KEYS:
+    for dotted, section, key in _texts(settings, ""):
+        if _names_a_file(dotted):
             section[key] = folder / Path(section[key]).expanduser()
-        elif (config_folder / section[key]).is_dir():
+        elif dotted in _MODEL_KEYS and (config_folder / section[key]).is_dir():
             section[key] = str((config_folder / section[key]).resolve())
+
+
+def _names_a_file(key: str) -> bool:
+    return any(fnmatchcase(key, pattern) for pattern in _FILE_KEYS)
+
+
+def _texts(section: dict[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any], str]]:
+    """Each setting that is a string: its dotted name, its section and its key there."""
+    for key, value in section.items():
+        if isinstance(value, dict):
+            yield from _texts(value, f"{prefix}{key}.")
+        elif isinstance(value, str):
+            yield f"{prefix}{key}", section, key
+
+
+def _setting_names(section: type[schema.Section]) -> set[str]:
+    return set(section.model_fields).union(*map(_setting_names, section.__subclasses__()))
 
 
 def _describe(error: Any) -> str:
     key = ".".join(str(part) for part in error["loc"] if part != "[key]")
     message = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
-        known = {name for section in schema.Section.__subclasses__() for name in section.model_fields}
-        known = (known | set(schema.System.model_fields)) - {error["loc"][-1]}
+        known = _setting_names(schema.Section) - {error["loc"][-1]}
         close = get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
         message = "no such setting" + (f" (did you mean {close[0]}?)" if close else "")
-    elif error["type"] == "string_pattern_mismatch":
+    elif error["type"] == "string_pattern_mismatch" and "ssnmt" in error["ctx"]["pattern"]:
         message = "a system is named ssnmt, joint or control, with an optional suffix such as joint-small"
     return f"{key}: {message}" if key else message

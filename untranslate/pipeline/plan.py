@@ -1,6 +1,8 @@
 """The stages of a config, in an order in which they can run."""
 
 from untranslate.errors import UserError
+from untranslate.pipeline.backtranslation.config import Study
+from untranslate.pipeline.backtranslation.stages import study_stages
 from untranslate.pipeline.config import Config
 from untranslate.pipeline.data_stages import export_stage, generate_stage, prepare_stage, roundtrip_stage
 from untranslate.pipeline.evaluation_stages import evaluate_stage, judge_stages, report_stage
@@ -9,7 +11,11 @@ from untranslate.pipeline.stage import Stage
 from untranslate.pipeline.training_stages import dae_stage, lm_stages, system_stage
 
 
-def plan(config: Config) -> list[Stage]:
+def plan(config: Config | Study) -> list[Stage]:
+    return study_stages(config) if isinstance(config, Study) else _rewriting_stages(config)
+
+
+def _rewriting_stages(config: Config) -> list[Stage]:
     stages = [prepare_stage(config)]
     if config.roundtrip and any(system.needs_round_trips for system in config.systems.values()):
         stages.append(roundtrip_stage(config, config.roundtrip))

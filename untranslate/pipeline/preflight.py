@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from untranslate.errors import UserError, missing_model
-from untranslate.pipeline.config import Config
+from untranslate.pipeline.config import RunSettings
 from untranslate.pipeline.stage import Stage
 
 
-def check_machine(config: Config, stages: list[Stage]) -> None:
+def check_machine(config: RunSettings, stages: list[Stage]) -> None:
     wants_gpu = config.fp16 or config.resources.device == "cuda"
     if wants_gpu and any(stage.updates for stage in stages):
         import torch

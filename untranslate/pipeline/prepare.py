@@ -13,7 +13,7 @@ from untranslate.pipeline.data_stages import SIDES
 from untranslate.pipeline.step import run_step
 from untranslate.text.codec import Codec
 from untranslate.text.learning import learn_codec
-from untranslate.text.lines import read_lines
+from untranslate.text.lines import read_lines, write_lines
 from untranslate.text.sentences import SentenceSplitter
 from untranslate.text.tokens import model_view
 
@@ -118,7 +118,7 @@ class _Corpus:
 
     def write(self, name: str, sentences: Iterable[str]) -> None:
         temporary = self._sentences / "partial"  # `sentences` may be read from the file that it replaces
-        self.counts[name]["kept"] = _write_lines(temporary, sentences)
+        self.counts[name]["kept"] = write_lines(temporary, sentences)
         temporary.replace(self._sentences / f"{name}.txt")
 
     def carve(self, side: str, splits: list[str], size: int, seed: int) -> None:
@@ -134,14 +134,12 @@ class _Corpus:
     def encode(self, name: str, codec: Codec) -> None:
         counts = self.counts[name]
         fitting = filter(codec.fits, map(codec.encode_sentence, self.read(name)))
-        kept = _write_lines(self._subwords / name, (" ".join(sentence.subwords) for sentence in fitting))
+        kept = write_lines(self._subwords / name, (" ".join(sentence.subwords) for sentence in fitting))
         if kept < counts["kept"]:
             counts["too long"], counts["kept"] = counts["kept"] - kept, kept
 
     def concatenate(self, name: str, parts: list[str]) -> None:
-        _write_lines(
-            self._subwords / name, chain.from_iterable(read_lines(self._subwords / p) for p in parts)
-        )
+        write_lines(self._subwords / name, chain.from_iterable(read_lines(self._subwords / p) for p in parts))
 
     def require(self, name: str, needed: int, source: Path | str | None) -> None:
         if self.counts[name]["kept"] < needed:
@@ -154,15 +152,6 @@ class _Corpus:
         counts = self.counts[name]
         dropped = [f"{count:,} {reason}" for reason, count in counts.items() if reason != "kept"]
         return ", ".join([f"{counts['kept']:,} kept", *dropped])
-
-
-def _write_lines(path: Path, lines: Iterable[str]) -> int:
-    written = 0
-    with path.open("w", encoding="utf-8") as stream:
-        for line in lines:
-            stream.write(line + "\n")
-            written += 1
-    return written
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import untranslate
-from untranslate.pipeline.config import Config
+from untranslate.pipeline.config import RunSettings
 
 USER_DIR = Path(untranslate.__file__).resolve().parent.parent / "fairseq_plugins"
 
@@ -57,17 +57,17 @@ def step(module: str, *words: object, **options: Any) -> Command:
     return command("python", "-m", f"untranslate.pipeline.{module}", *words, **options)
 
 
-def settings_of(config: Config, *keys: str) -> dict[str, Any]:
+def settings_of(config: RunSettings, *keys: str) -> dict[str, Any]:
     """The values under the dotted `keys`, flattened. Files are left out: only their content counts."""
     return {key: value for key, value in _under(config, keys).items() if not isinstance(value, Path)}
 
 
-def files_of(config: Config, *keys: str) -> dict[str, Path]:
+def files_of(config: RunSettings, *keys: str) -> dict[str, Path]:
     files = _under(config, keys).items()
     return {key: value for key, value in files if isinstance(value, Path) and key != "data.folder"}
 
 
-def _under(config: Config, keys: tuple[str, ...]) -> dict[str, Any]:
+def _under(config: RunSettings, keys: tuple[str, ...]) -> dict[str, Any]:
     flat = _flatten(config.model_dump(exclude_none=True), "")
     return {key: value for key, value in flat.items() if any(f"{key}.".startswith(f"{k}.") for k in keys)}
 

@@ -1,12 +1,13 @@
-"""The stages that call `fairseq-train`."""
+"""The stages of the rewriting recipe that call `fairseq-train`."""
 
 from typing import Any
 
 from untranslate.evaluation.defaults import default_bertscore_model
-from untranslate.pipeline.config import Config, Shape, System, Training
+from untranslate.pipeline.config import Config, System, Training
 from untranslate.pipeline.data_stages import BIN, SIDES, TEXT
 from untranslate.pipeline.phrase_stages import SYNTHETIC
-from untranslate.pipeline.stage import USER_DIR, Command, Stage, command, settings_of, work_folder
+from untranslate.pipeline.stage import Stage, command, settings_of, work_folder
+from untranslate.pipeline.train_command import shape_flags, train_command
 
 LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
 _DAE_CHECKPOINT = "dae/checkpoint_best.pt"
@@ -20,59 +21,10 @@ def _binarised(*names: str) -> list[str]:
     return [f"{BIN}/dict.txt", *(f"{BIN}/{name}/{split}.*" for name in names for split in ("train", "valid"))]
 
 
-def _train(
-    config: Config, stage: str, data: str, training: Training, beta2: float, /, **options: Any
-) -> Command:
-    linear = training.schedule == "linear"
-    return command(
-        "fairseq-train",
-        data,
-        user_dir=USER_DIR,
-        **options,
-        optimizer="adam",
-        adam_betas=f"(0.9,{beta2})",
-        clip_norm=1.0,
-        lr=training.lr,
-        lr_scheduler="polynomial_decay" if linear else "inverse_sqrt",
-        total_num_update=training.updates if linear else None,
-        warmup_updates=training.warmup,
-        dropout=training.dropout,
-        max_tokens=training.max_tokens,
-        batch_size=training.batch_size,
-        update_freq=training.accumulate,
-        max_update=training.updates,
-        max_epoch=training.max_epochs or None,
-        patience=training.patience or None,
-        save_dir=work_folder(stage),
-        save_interval_updates=training.save_every,
-        keep_interval_updates=1,
-        no_epoch_checkpoints=True,
-        seed=config.seed,
-        fp16=config.fp16,
-        cpu=config.resources.device == "cpu",
-        distributed_world_size=1,
-        num_workers=0,
-        log_format="json",
-        log_interval=20,
-        tensorboard_logdir=f"{work_folder(stage)}/tensorboard",
-    )
-
-
-def _shape(shape: Shape, *parts: str) -> dict[str, Any]:
-    values = {
-        "layers": shape.layers,
-        "embed_dim": shape.width,
-        "ffn_embed_dim": shape.ffn,
-        "attention_heads": shape.heads,
-        "normalize_before": shape.pre_norm,
-    }
-    return {f"{part}_{name}": value for part in parts for name, value in values.items()}
-
-
 def _rewriter(config: Config) -> dict[str, Any]:
     return {
         "arch": "style_transformer",
-        **_shape(config.model, "encoder", "decoder"),
+        **shape_flags(config.model, "encoder", "decoder"),
         "max_source_positions": config.data.max_length,
         "max_target_positions": config.data.max_length,
         **config.noise.model_dump(),
@@ -82,7 +34,7 @@ def _rewriter(config: Config) -> dict[str, Any]:
 
 def dae_stage(config: Config) -> Stage:
     options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
-    train = _train(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
+    train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
     settings = settings_of(config, *_COMMON, "model", "noise", "dae")
     return Stage("dae", [train], settings, _binarised("all"), updates=config.dae.updates)
 
@@ -91,11 +43,11 @@ def lm_stages(config: Config) -> list[Stage]:
     stages, start = [], None
     for phase, data in (("pretrain", "all"), ("finetune", "original")):
         name, training = f"lm-{phase}", getattr(config.lm, phase)
-        train = _train(
+        train = train_command(
             *(config, name, f"{BIN}/{data}", training, 0.98),
             task="language_modeling",
             arch="transformer_lm",
-            **_shape(config.lm.model, "decoder"),
+            **shape_flags(config.lm.model, "decoder"),
             share_decoder_input_output_embed=True,
             sample_break_mode="eos",
             tokens_per_sample=config.data.max_length,
@@ -121,7 +73,7 @@ def system_stage(config: Config, name: str) -> Stage:
         "lm_path": None if parallel and system.alpha == 1 else LM_CHECKPOINT,
         "similarity_encoder": _DAE_CHECKPOINT if system.frozen_similarity_encoder else None,
     }
-    train = _train(
+    train = train_command(
         *(config, name, BIN, system, 0.9995),
         task="style_transfer",
         criterion="joint_style_transfer",

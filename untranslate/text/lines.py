@@ -1,11 +1,11 @@
-"""The one place where text files are read."""
+"""The one place where text files are read, and plain ones written."""
 
 import gzip
 import io
 import re
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -56,6 +56,16 @@ def read_lines(path: Path | None) -> Iterator[str]:
     """Lines without their ends or a byte-order mark."""
     for line in read_raw_lines(path):
         yield line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> int:
+    """Returns how many were written."""
+    written = 0
+    with path.open("w", encoding="utf-8") as stream:
+        for line in lines:
+            stream.write(line + "\n")
+            written += 1
+    return written
 
 
 def read_aligned(first: Path, second: Path) -> tuple[list[str], list[str]]:

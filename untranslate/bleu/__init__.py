@@ -1,0 +1,1 @@
+"""BLEU and chrF by the origin of the source."""

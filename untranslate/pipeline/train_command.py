@@ -1,0 +1,62 @@
+"""Spells a `Training` and a `Shape` as flags of `fairseq-train`."""
+
+from typing import Any
+
+from untranslate.pipeline.config import RunSettings, Shape, Training
+from untranslate.pipeline.stage import USER_DIR, Command, command, work_folder
+
+
+def train_command(
+    config: RunSettings,
+    stage: str,
+    data: str,
+    training: Training,
+    beta2: float,
+    /,
+    clip_norm: float = 1.0,
+    **options: Any,
+) -> Command:
+    linear = training.schedule == "linear"
+    return command(
+        "fairseq-train",
+        data,
+        user_dir=USER_DIR,
+        **options,
+        optimizer="adam",
+        adam_betas=f"(0.9,{beta2})",
+        clip_norm=clip_norm,
+        lr=training.lr,
+        lr_scheduler="polynomial_decay" if linear else "inverse_sqrt",
+        total_num_update=training.updates if linear else None,
+        warmup_updates=training.warmup,
+        dropout=training.dropout,
+        max_tokens=training.max_tokens,
+        batch_size=training.batch_size,
+        update_freq=training.accumulate,
+        max_update=training.updates,
+        max_epoch=training.max_epochs or None,
+        patience=training.patience or None,
+        save_dir=work_folder(stage),
+        save_interval_updates=training.save_every,
+        keep_interval_updates=1,
+        no_epoch_checkpoints=True,
+        seed=config.seed,
+        fp16=config.fp16,
+        cpu=config.resources.device == "cpu",
+        distributed_world_size=1,
+        num_workers=0,
+        log_format="json",
+        log_interval=20,
+        tensorboard_logdir=f"{work_folder(stage)}/tensorboard",
+    )
+
+
+def shape_flags(shape: Shape, *parts: str) -> dict[str, Any]:
+    values = {
+        "layers": shape.layers,
+        "embed_dim": shape.width,
+        "ffn_embed_dim": shape.ffn,
+        "attention_heads": shape.heads,
+        "normalize_before": shape.pre_norm,
+    }
+    return {f"{part}_{name}": value for part in parts for name, value in values.items()}
