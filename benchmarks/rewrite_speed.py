@@ -5,16 +5,13 @@
 Both get the exported system's weights, the same beam and all cores. Run it on an idle machine.
 """
 
-import os
 import shlex
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from timing import measure
+
 from untranslate.pipeline.generation import read_hypotheses
-from untranslate.pipeline.process import PROGRAMS
 from untranslate.pipeline.stage import USER_DIR
 from untranslate.pipeline.step import run_step
 from untranslate.rewriting.decoder import Decoder
@@ -32,24 +29,6 @@ fairseq-generate bin --user-dir {user_dir} --task style_transfer --path {run}/{s
 grep ^H- fairseq.out | sort -V | cut -f3 | sed 's/@@ //g' |
   sacremoses -q detruecase | sacremoses -q -l {language} detokenize > baseline.txt
 """
-
-
-def measure(script: str, folder: Path) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB."""
-    path = os.pathsep.join([PROGRAMS, *os.get_exec_path()])
-    with (folder / "log").open("w") as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            ["bash", "-eo", "pipefail", "-c", script],
-            cwd=folder,
-            env=os.environ | {"PATH": path},
-            stdout=log,
-            stderr=log,
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit((folder / "log").read_text())
-    return round(time.perf_counter() - started, 2), round(usage.ru_maxrss / 1024)
 
 
 def benchmark(run: Path, source: Path, *, system: str = "joint") -> None:

@@ -13,10 +13,11 @@ import torch
 from fairseq.data import data_utils
 from fairseq.file_io import PathManager
 from fairseq.tasks.translation import TranslationTask
+from fairseq.trainer import Trainer
 
 from untranslate.files import atomic_path
 
-_stock_batch_by_size = data_utils.batch_by_size
+_stock_batch_by_size, _stock_load_checkpoint = data_utils.batch_by_size, Trainer.load_checkpoint
 
 
 @functools.wraps(_stock_batch_by_size)
@@ -60,6 +61,22 @@ def _patience_counters() -> dict[str, Any]:
     return vars(train.should_stop_early) if train else {}
 
 
+def _load_or_finish(trainer: Any, *args: Any, **kwargs: Any) -> Any:
+    """Started again after its last checkpoint, as after a late kill, fairseq would train a little more."""
+    state = _stock_load_checkpoint(trainer, *args, **kwargs)
+    if state and trainer.get_num_updates() > 0:
+        limits, counters = trainer.cfg.optimization, state.get(type(trainer.task).__name__, {})
+        if (
+            0 < limits.max_update <= trainer.get_num_updates()
+            or 0 < limits.max_epoch < state["train_iterator"]["epoch"]
+            or 0 < trainer.cfg.checkpoint.patience <= counters.get("num_runs", 0)
+        ):
+            print("report: training had already finished")
+            sys.exit(0)
+    return state
+
+
+Trainer.load_checkpoint = _load_or_finish
 data_utils.batch_by_size = _batch_by_size
 PathManager.copy = staticmethod(_copy_atomically)
 TranslationTask.get_checkpoint_dict = KeepsPatience.get_checkpoint_dict

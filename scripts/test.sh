@@ -7,4 +7,4 @@ source "$(dirname "$0")/setup.sh"
 ruff check .
 ruff format --check .
 mypy
-pytest "$@"
+OMP_NUM_THREADS=1 pytest --numprocesses 2 --dist loadgroup "$@"

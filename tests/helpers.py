@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from untranslate.pipeline.process import PROGRAMS
@@ -47,3 +48,24 @@ def error_of(*arguments, **options):
 
 def sets(*overrides):
     return [word for override in overrides for word in ("--set", override)]
+
+
+def wait_for(condition, seconds=900):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+
+
+def start_untranslate(*arguments, **options):
+    command = [sys.executable, "-m", "untranslate", *map(str, arguments)]
+    return subprocess.Popen(command, env=ENVIRONMENT, **options)
+
+
+def same_weights(first, second):
+    import torch
+
+    import fairseq_plugins  # noqa: F401 (lets torch load the checkpoints)
+
+    one, other = (torch.load(path)["model"] for path in (first, second))
+    return all(torch.equal(one[name], other[name]) for name in one)

@@ -8,6 +8,7 @@ from untranslate import __version__
 from untranslate.commands import corpus, detect
 from untranslate.commands.bleu import bleu
 from untranslate.commands.evaluate import evaluate
+from untranslate.commands.mine import mine
 from untranslate.commands.rewrite import rewrite
 from untranslate.commands.run import run
 from untranslate.errors import one_line_errors
@@ -18,6 +19,7 @@ app = typer.Typer(
 app.command()(run)
 app.command()(rewrite)
 app.command()(evaluate)
+app.command()(mine)
 app.command()(bleu)
 app.add_typer(detect.app, name="detect")
 app.add_typer(corpus.app, name="corpus")

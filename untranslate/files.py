@@ -80,8 +80,11 @@ def building_folder(target: Path) -> Iterator[Path]:
 
 
 def sha256(path: Path) -> str:
+    digest = hashlib.sha256()
     with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        while block := stream.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def refuse_overwriting(target: Path | None, others: Iterable[Path | None]) -> None:

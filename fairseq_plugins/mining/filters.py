@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_plugins.mining.search import best_matches
+from fairseq_plugins.mining.margins import best_matches
 from fairseq_plugins.mining.vectors import SentenceVectors
 
 # The paper's [1], its [2], and the form that its code uses.

@@ -12,6 +12,7 @@ from untranslate.pipeline.backtranslation.config import Study
 from untranslate.pipeline.backtranslation.decoding import as_sentence
 from untranslate.pipeline.config_file import load_config
 from untranslate.pipeline.plan import plan, select
+from untranslate.pipeline.slurm import _as_yaml
 from untranslate.pipeline.stage import settings_of
 from untranslate.text.codec import TAG
 
@@ -175,7 +176,11 @@ def test_bad_settings(study_config, override, message):
 def test_no_number_changes_a_command_without_marking_its_stage(study_config):
     base = ["data.mono_lines=100", "systems.tagged-bt.backtranslations=10", "systems.tagged-bt.updates=50"]
     study = load_config(study_config, base)
-    numbers = {k: v for k, v in settings_of(study, *Study.model_fields).items() if type(v) in (int, float)}
+    numbers = {
+        k: v
+        for k, v in settings_of(study, *Study.model_fields.keys() - {"resources"}).items()
+        if type(v) in (int, float)
+    }
     assert len(numbers) > 25
     for key in numbers.keys() - {"format", "backtranslate.shards", "systems.vanilla.backtranslations"}:
         value = numbers[key]
@@ -184,6 +189,11 @@ def test_no_number_changes_a_command_without_marking_its_stage(study_config):
         differing = [(a, b) for a, b in zip(plan(study), changed, strict=True) if a.commands != b.commands]
         assert differing, f"{key} reaches no command"
         assert all(a.settings != b.settings for a, b in differing), key
+
+
+def test_slurm_jobs_get_the_very_settings_of_a_study(study_config, tmp_path):
+    (tmp_path / "copy.yaml").write_text(_as_yaml(load_config(study_config)))
+    assert load_config(tmp_path / "copy.yaml") == load_config(study_config)
 
 
 def test_the_shipped_configs_plan(tmp_path):

@@ -86,7 +86,7 @@ def test_a_config_saved_on_windows(tmp_path):
 def test_no_number_changes_a_command_without_marking_its_stage():
     synthetic = ["systems.joint.pairs=synthetic"]
     config = load_config(DEMO_CONFIG, synthetic)
-    numbers = settings_of(config, *schema.Config.model_fields)
+    numbers = settings_of(config, *schema.Config.model_fields.keys() - {"resources"})
     numbers = {
         key: value for key, value in numbers.items() if type(value) in (int, float) and key != "format"
     }

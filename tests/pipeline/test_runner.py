@@ -1,27 +1,27 @@
 import fcntl
 import shutil
-import subprocess
-import sys
-import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
-import torch
 from helpers import (
     DEMO,
     DEMO_CONFIG,
-    ENVIRONMENT,
     ROOT,
     error_of,
     execute,
     lines_of,
+    same_weights,
     sets,
+    start_untranslate,
     untranslate,
+    wait_for,
     write_lines,
 )
 
-import fairseq_plugins  # noqa: F401 (lets torch load the checkpoints)
 from untranslate import UserError
 from untranslate.pipeline.config import Resources
+from untranslate.pipeline.records import Record
 from untranslate.pipeline.runner import as_shell_script, run_stages
 from untranslate.pipeline.stage import Stage, command
 from untranslate.pipeline.training_log import best_validation
@@ -79,6 +79,32 @@ def test_foreign_busy_and_newer_folders_are_refused(tmp_path):
         run_stages(stages, run, Resources())
 
 
+def test_a_stage_is_not_redone_while_another_run_reads_it(tmp_path):
+    source, run = write_lines(tmp_path / "in", ["a"]), tmp_path / "run"
+    first = copying_stages(source)[0]
+    waiting = command("bash", "-c", "touch started; until [ -e go ]; do sleep 0.05; done")
+    with ThreadPoolExecutor() as pool:
+        reader = pool.submit(
+            run_stages, [first, Stage("second", [waiting], {}, ["first/out"])], run, Resources()
+        )
+        try:
+            wait_for((run / "started").exists, 30)
+            with pytest.raises(UserError, match=r"another run is working on first .* or reading it"):
+                run_stages(copying_stages(source, setting=2), run, Resources())
+        finally:
+            (run / "go").touch()
+        reader.result()
+
+
+def test_a_kill_after_the_last_checkpoint_adds_no_update(run_copy):
+    finished = shutil.copytree(run_copy / "ssnmt", run_copy / "ssnmt.partial")
+    replace(Record.load(finished), commands_done=0).save(finished)
+    shutil.move(run_copy / "ssnmt", run_copy / "before")
+    assert "already finished" in untranslate("run", DEMO_CONFIG, "--out", run_copy, "--stage", "ssnmt").stderr
+    assert Record.load(run_copy / "ssnmt").outputs == Record.load(run_copy / "before").outputs
+    assert len({(run_copy / name / "checkpoint_last.pt").read_bytes() for name in ("before", "ssnmt")}) == 1
+
+
 def test_a_dry_run_is_a_script_in_which_names_stay_names(tmp_path):
     source, run = write_lines(tmp_path / "it's $(touch x) ;", ["a"]), tmp_path / "my run"
     script = as_shell_script(copying_stages(source), run, Resources())
@@ -121,12 +147,8 @@ def test_a_killed_run_ends_as_an_undisturbed_one(run_copy, tmp_path):
     arguments = ["run", DEMO_CONFIG, *options, "--stage", "joint", "--out"]
     untranslate(*arguments, run_copy)
 
-    with subprocess.Popen(
-        [sys.executable, "-m", "untranslate", *arguments, killed], env=ENVIRONMENT
-    ) as process:
-        while not (killed / "joint.partial/checkpoint_last.pt").exists():
-            assert process.poll() is None
-            time.sleep(0.02)
+    with start_untranslate(*arguments, killed) as process:
+        wait_for((killed / "joint.partial/checkpoint_last.pt").exists)
         process.kill()
     assert "joint: resuming" in untranslate(*arguments, killed).stderr
 
@@ -136,6 +158,5 @@ def test_a_killed_run_ends_as_an_undisturbed_one(run_copy, tmp_path):
     )
     for name in ("epoch001.tsv", "epoch002.tsv"):
         assert lines_of(killed / "joint/pairs" / name) == lines_of(run_copy / "joint/pairs" / name)
-    whole, resumed = (torch.load(run / "joint/checkpoint_last.pt")["model"] for run in (run_copy, killed))
-    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+    assert same_weights(*(run / "joint/checkpoint_last.pt" for run in (run_copy, killed)))
     assert float(best_validation(killed / "joint")["valid_sup_loss"]) < 0.1

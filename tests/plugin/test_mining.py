@@ -1,9 +1,8 @@
-import faiss
 import numpy as np
 import pytest
 import torch
 
-from fairseq_plugins.mining import search
+from fairseq_plugins.mining import margins, neighbours
 from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
 from fairseq_plugins.mining.online import PairMiner
 from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
@@ -31,17 +30,14 @@ def corpora(left, right, noise=0.5):
 
 
 def brute_force_best(own, other, k):
-    def neighbours(vector, pool):
+    def closest(vector, pool):
         return sorted(range(len(pool)), key=lambda j: -vector @ pool[j])[:k]
 
     def density(vector, pool):
-        return np.mean([vector @ pool[j] for j in neighbours(vector, pool)])
+        return np.mean([vector @ pool[j] for j in closest(vector, pool)])
 
     return [
-        max(
-            (x @ other[j] / ((density(x, other) + density(other[j], own)) / 2), j)
-            for j in neighbours(x, other)
-        )
+        max((x @ other[j] / ((density(x, other) + density(other[j], own)) / 2), j) for j in closest(x, other))
         for x in own
     ]
 
@@ -68,24 +64,45 @@ def test_max_pairs_keeps_the_highest_margins():
     assert few.margin.tolist() == sorted(every.margin, reverse=True)[:3]
 
 
-def test_large_corpora_get_100_cells_and_20_probes(monkeypatch):
-    translated, original = corpora(4000, 4000, noise=0.1)
+def test_large_corpora_are_searched_in_cells_and_in_blocks(monkeypatch):
+    translated, original = corpora(4000, 4000, noise=0.3)
     exact = mine_pairs(translated, original, MiningSettings())
-    built, factory = [], faiss.index_factory
-    monkeypatch.setattr(
-        faiss, "index_factory", lambda *arguments: built.append(factory(*arguments)) or built[-1]
-    )
-    monkeypatch.setattr(search, "EXACT_UP_TO", 3999)
+    for name, value in {
+        "EXACT_UP_TO": 3999,
+        "_QUERY_BLOCK": 1500,
+        "_SCORE_BLOCK": 9000,
+        "faiss_index": None,
+    }.items():
+        monkeypatch.setattr(neighbours, name, value)
+    monkeypatch.setattr(margins, "_BLOCK", 700)
     approximate = mine_pairs(translated, original, MiningSettings())
-    assert {(index.nlist, index.nprobe) for index in built} == {(100, 20)}
-    assert len(set(exact.translated) & set(approximate.translated)) > 0.98 * len(exact.translated) > 3000
+    expected, found = (
+        {*zip(pairs.translated, pairs.original, strict=True)} for pairs in (exact, approximate)
+    )
+    assert len(expected & found) > 0.98 * max(len(expected), len(found)) > 2000
+
+
+def test_the_index_that_a_gpu_would_copy_finds_the_neighbours():
+    queries, candidates = (side.states for side in corpora(100, 4000))
+    ids = neighbours.faiss_index(candidates, exact=False, on_gpu=False).search(queries, 1)[1]
+    assert np.mean(ids[:, 0] == (queries @ candidates.T).argmax(1)) > 0.98
+
+
+def test_cells_with_fewer_candidates_than_k(monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_UP_TO", 0)
+    monkeypatch.setattr(neighbours, "cells_and_probes", lambda _: (8, 1))
+    queries, candidates = (side.states for side in corpora(50, 60))
+    cosines, ids = neighbours.nearest(queries, candidates, 40)
+    found = ids != neighbours.NONE
+    assert found[:, 0].all() and not found[:, -1].any()
+    assert np.allclose(cosines[found], np.take_along_axis(queries @ candidates.T, ids, 1)[found], atol=1e-6)
 
 
 def test_a_missing_neighbour_enters_no_pair_and_no_mean(monkeypatch):
     junk = -3.4e38
     answer = np.array([[0.8, junk], [junk, junk]], dtype=np.float32), np.array([[0, -1], [-1, -1]])
-    monkeypatch.setattr(search, "nearest", lambda *_: answer)
-    matches = search.best_matches(np.eye(2), np.eye(2), 2)
+    monkeypatch.setattr(margins, "nearest", lambda *_: answer)
+    matches = margins.best_matches(np.eye(2), np.eye(2), 2)
     assert matches.partner.tolist() == [0, -1] and matches.mutual.tolist() == [True, False]
     assert matches.margin[0] == pytest.approx(1)
 

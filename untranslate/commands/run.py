@@ -14,20 +14,33 @@ def run(
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting; may be repeated."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the commands and run nothing.")] = False,
+    slurm: Annotated[bool, typer.Option("--slurm", help="Submit each stage as a SLURM job.")] = False,
 ) -> None:
     """Run a config: train a rewriter from originals and translations, or study back-translation."""
+    from untranslate.pipeline import slurm as cluster
     from untranslate.pipeline.config_file import load_config
     from untranslate.pipeline.plan import plan, select
-    from untranslate.pipeline.preflight import check_machine
-    from untranslate.pipeline.runner import as_shell_script, run_stages
+    from untranslate.pipeline.preflight import check_machine, check_models
+    from untranslate.pipeline.runner import as_shell_script, run_stages, stale_stages
 
     settings = load_config(config, overrides or [])
+    cluster.check_selectors(plan(settings), settings.resources)
     stages = select(plan(settings), stage) if stage else plan(settings)
     folder = out or Path("runs") / config.stem
+    if dry_run and slurm:
+        print(cluster.submission_script(stages, folder, settings))
+        return
     if dry_run:
         print(as_shell_script(stages, folder, settings.resources))
         return
-    check_machine(settings, stages)
+    cluster.requeue_when_warned(settings.resources)
+    stale = stale_stages(stages, folder)
+    to_do = [candidate for candidate in stages if candidate.name in stale]
+    if slurm:
+        check_models(to_do)
+        cluster.submit(stages, folder, settings)
+        return
+    check_machine(settings, to_do)
     run_stages(stages, folder, settings.resources)
     print(f"Finished. The run is in {folder}", file=sys.stderr)
     if any(finished.name == "report" for finished in stages):

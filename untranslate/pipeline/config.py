@@ -1,9 +1,18 @@
 """The settings of a run. Defaults are the paper's; docs/configuration.md explains each."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    model_validator,
+)
+from typing_extensions import Self
 
 from untranslate.evaluation.defaults import METRICS
 from untranslate.judges.recipe import EncoderRecipe, Pooling
@@ -20,6 +29,7 @@ Positive = Annotated[int, Field(gt=0)]
 Count = Annotated[int, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
+OptionName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_-]*$")]
 SystemName = Annotated[str, StringConstraints(pattern=r"^(ssnmt|joint|control|phrase)(-[a-z0-9]+)*$")]
 
 
@@ -188,6 +198,9 @@ class Resources(Section):
 
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: Positive | None = None
+    nodes: Positive | None = None
+    slurm: dict[str, dict[OptionName, StrictBool | int | str]] = {}
+    max_requeues: Count = 50
 
 
 class RunSettings(Section):
@@ -196,10 +209,17 @@ class RunSettings(Section):
     format: Literal[1] = 1
     seed: Count = 1
     fp16: bool = False
+    workers: Positive | None = None
     resources: Resources = Resources()
 
+    @property
+    def needs_gpu(self) -> bool:
+        return self.fp16 or self.resources.device == "cuda"
+
     @model_validator(mode="after")
-    def _fp16_has_a_gpu(self) -> Self:
+    def _resources_fit(self) -> Self:
+        if (self.workers or 1) % (self.resources.nodes or 1):
+            raise ValueError("workers must be a multiple of resources.nodes")
         if self.fp16 and self.resources.device == "cpu":
             raise ValueError("fp16 needs a GPU, but resources.device is cpu")
         return self

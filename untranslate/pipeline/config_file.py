@@ -38,6 +38,15 @@ _MODEL_KEYS = (
 )
 
 
+class _Loader(yaml.SafeLoader):
+    def construct_yaml_int(self, node: yaml.ScalarNode) -> Any:
+        # YAML reads a time limit such as 12:00:00 as a number in base 60.
+        return node.value if ":" in node.value else super().construct_yaml_int(node)
+
+
+_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
+
+
 def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config | Study:
     settings = _read_with_parents(path.resolve(), ())
     for override in overrides:
@@ -69,7 +78,7 @@ def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]
 
 def _parse_yaml(text: str, name: str) -> Any:
     try:
-        return yaml.safe_load(text)
+        return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""

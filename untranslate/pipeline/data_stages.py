@@ -66,7 +66,15 @@ def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
         commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", validpref=f"{work}/valid.{side}"))
     settings = settings_of(config, "language", "roundtrip", "validation.sentences")
     models = list(filter(None, [roundtrip.forward, roundtrip.backward]))
-    return Stage("roundtrip", commands, settings, reads, files_of(config, "roundtrip"), pretrained=models)
+    return Stage(
+        "roundtrip",
+        commands,
+        settings,
+        reads,
+        files_of(config, "roundtrip"),
+        pretrained=models,
+        can_use_gpu=bool(models),
+    )
 
 
 def generation_input(config: Config) -> Path | str:
@@ -102,7 +110,7 @@ def generate_stage(config: Config, system: str) -> Stage:
     reads = [f"{TEXT}/*", checkpoint, *([source] if isinstance(source, str) else [])]
     user_files = {"generate.input": source} if isinstance(source, Path) else {}
     settings = settings_of(config, "generate", "fp16", "data.max_length")
-    return Stage(name, commands, settings, reads, user_files, result="output.txt")
+    return Stage(name, commands, settings, reads, user_files, result="output.txt", can_use_gpu=True)
 
 
 def export_stage(config: Config) -> Stage:

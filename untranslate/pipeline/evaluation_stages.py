@@ -29,9 +29,8 @@ def judge_stages(config: Config) -> list[Stage]:
             device=config.resources.device,
         )
         settings = settings_of(config, "seed", f"evaluate.{kind}_judge")
-        stages.append(
-            Stage(name, [train], settings, list(files.values()), pretrained=[recipe.model] if recipe else [])
-        )
+        reads, models = list(files.values()), [recipe.model] if recipe else []
+        stages.append(Stage(name, [train], settings, reads, pretrained=models, can_use_gpu=bool(models)))
     return stages
 
 
@@ -64,6 +63,7 @@ def evaluate_stage(config: Config) -> Stage:
         reads if isinstance(source, Path) else [*reads, source],
         {"generate.input": source} if isinstance(source, Path) else {},
         pretrained=[scorer] if "bertscore" in (evaluation.metrics or ["bertscore"]) else [],
+        can_use_gpu=True,
     )
 
 

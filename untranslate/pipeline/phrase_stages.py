@@ -20,7 +20,9 @@ def phrases_stage(config: Config) -> Stage:
     )
     models = [phrases.screen_model, phrases.entailment_model, phrases.language_model]
     settings = settings_of(config, "seed", "phrases")
-    return Stage("phrases", [verify], settings, _CORPUS, result="candidates.tsv", pretrained=models)
+    return Stage(
+        "phrases", [verify], settings, _CORPUS, result="candidates.tsv", pretrained=models, can_use_gpu=True
+    )
 
 
 def synthetic_stage(config: Config) -> Stage:

@@ -36,7 +36,7 @@ def _rewriting_stages(config: Config) -> list[Stage]:
 def select(stages: list[Stage], name: str) -> list[Stage]:
     """The stage `name`, or else all those called `name-...`, with everything that they need."""
     names = [stage.name for stage in stages]
-    wanted = {name} if name in names else {other for other in names if other.startswith(f"{name}-")}
+    wanted = {name} if name in names else {stage.name for stage in stages if stage.is_called(name)}
     if not wanted:
         raise UserError(f"there is no stage {name}; this config has {', '.join(names)}")
     for stage in reversed(stages):

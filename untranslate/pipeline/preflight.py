@@ -1,5 +1,6 @@
 """Checks on the machine that would otherwise fail a run only after hours of work."""
 
+import os
 from pathlib import Path
 
 from untranslate.errors import UserError, missing_model
@@ -8,12 +9,24 @@ from untranslate.pipeline.stage import Stage
 
 
 def check_machine(config: RunSettings, stages: list[Stage]) -> None:
-    wants_gpu = config.fp16 or config.resources.device == "cuda"
-    if wants_gpu and any(stage.updates for stage in stages):
+    """`stages` are those that will run here."""
+    trains = any(stage.updates for stage in stages)
+    if trains and config.resources.nodes and "SLURM_JOB_ID" not in os.environ:
+        raise UserError("resources.nodes needs a SLURM job: add --slurm, or leave it out to use this machine")
+    if trains and config.needs_gpu:
         import torch
 
         if not torch.cuda.is_available():
             raise UserError("this config needs a GPU (fp16 or resources.device), but PyTorch sees none")
+        local_workers = (config.workers or 1) // (config.resources.nodes or 1)
+        if local_workers > torch.cuda.device_count():
+            raise UserError(
+                f"{local_workers} workers need a GPU each, but PyTorch sees {torch.cuda.device_count()}"
+            )
+    check_models(stages)
+
+
+def check_models(stages: list[Stage]) -> None:
     for name in sorted({name for stage in stages for name in stage.pretrained}):
         _require_model(name)
 

@@ -2,6 +2,8 @@
 
 import ctypes
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -21,6 +23,9 @@ from untranslate.pipeline.training_log import LOG, parse_log_line
 PROGRAMS = sysconfig.get_path("scripts")  # fairseq's commands lie here, even if the venv is not activated
 _REPORT = "report: "
 _PR_SET_PDEATHSIG = 1
+_FULL_DISK_BYTES = 1 << 20
+_OUR_ERROR = re.compile(rf"(?:^{PREFIX}|untranslate\.errors\.UserError: )(.*)")
+_WORKERS_ERROR = re.compile(r"^\[rank\d+\]: ([\w.]+Error: .*)")
 
 
 def environment(resources: Resources) -> dict[str, str]:
@@ -49,26 +54,31 @@ def run_command(command: Command, stage: Stage, run: Path, resources: Resources)
             stderr=subprocess.PIPE if output else subprocess.STDOUT,
             encoding="utf-8",
             errors="replace",
-            preexec_fn=_die_with_parent if sys.platform == "linux" else None,
+            preexec_fn=die_with_parent,
         )
         stack.enter_context(process)
         stack.callback(process.kill)
-        last_line = _follow(process.stdout or process.stderr or [], log, stage, program == "fairseq-train")
+        training = "fairseq-train" in command.arguments
+        cause = _follow(process.stdout or process.stderr or [], log, stage, training)
         status = process.wait()
     if status < 0:
         raise UserError(f"{stage.name} was killed by {signal.Signals(-status).name}; run again to resume")
     if status > 0:
-        cause = last_line.removeprefix(PREFIX).removeprefix("untranslate.errors.UserError: ")
+        # PyTorch reports a failed write as "unexpected pos".
+        if shutil.disk_usage(run).free < _FULL_DISK_BYTES:
+            cause = "the disk is full; make room and run again to resume"
         raise UserError(f"{stage.name} failed: {cause} (log: {log_path})")
 
 
-def _die_with_parent() -> None:
+def die_with_parent() -> None:
     # Otherwise training would outlive a killed runner and write beside the run that resumes it.
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) -> str:
-    last_line = ""
+    """Returns what best explains a failure. Launchers of workers end with lines that explain nothing."""
+    last_line = error = ""
     on_terminal = sys.stderr.isatty()
     with tqdm(
         total=stage.updates, desc=f"  {stage.name}", unit="update", disable=not (training and on_terminal)
@@ -76,6 +86,8 @@ def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) ->
         for line in lines:
             log.write(line)
             last_line = line.strip() or last_line
+            if found := _OUR_ERROR.search(line) or (not error and _WORKERS_ERROR.search(line)):
+                error = found[1]
             source, figures = parse_log_line(line)
             if source == "train_inner":
                 bar.set_postfix(loss=figures["loss"], refresh=False)
@@ -88,4 +100,4 @@ def _follow(lines: Iterable[str], log: IO[str], stage: Stage, training: bool) ->
                 )
             elif line.startswith(_REPORT) or f"| {_REPORT}" in line:
                 bar.write("  " + line.partition(_REPORT)[2].strip(), sys.stderr)
-    return last_line
+    return error or last_line

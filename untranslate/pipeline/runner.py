@@ -6,7 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from untranslate.errors import UserError
@@ -19,16 +19,31 @@ from untranslate.pipeline.stage import Stage, work_folder
 _MARKER = "run.json"
 # Deleting these to save space does not make a finished stage out of date.
 _DISPENSABLE = ("checkpoint_last.pt", "log.txt", "preprocess.log")
+# Interval checkpoints, and files whose writing a kill cut short.
+_LEFTOVERS = ("checkpoint_[0-9]*.pt", "checkpoint*.tmp", "**/.*.partial")
 
 
 def run_stages(stages: list[Stage], run: Path, resources: Resources) -> None:
-    _claim(run)
+    claim(run)
     for stage in stages:
         if _is_current(stage, run):
-            _say(f"{stage.name}: up to date")
+            say(f"{stage.name}: up to date")
             continue
-        with _locked(run, stage.name):
+        with ExitStack() as locks:
+            locks.enter_context(_locked(run, stage.name, fcntl.LOCK_EX))
+            # Another run may read these too, but must not redo them under us.
+            for name in sorted(stage.needs):
+                locks.enter_context(_locked(run, name, fcntl.LOCK_SH))
             _run_stage(stage, run, resources)
+
+
+def stale_stages(stages: list[Stage], run: Path) -> set[str]:
+    """Those that are out of date, and all that follow from them."""
+    stale: set[str] = set()
+    for stage in stages:
+        if stage.needs & stale or not _is_current(stage, run):
+            stale.add(stage.name)
+    return stale
 
 
 def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str:
@@ -36,10 +51,8 @@ def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str
     folder = shlex.quote(str(run.absolute()))
     variables = " ".join(f"{name}={shlex.quote(value)}" for name, value in environment(resources).items())
     lines = [f"mkdir -p {folder} && cd {folder}", f'export PATH={shlex.quote(PROGRAMS)}:"$PATH" {variables}']
-    stale: set[str] = set()
+    stale = stale_stages(stages, run)
     for stage in stages:
-        if stage.needs & stale or not _is_current(stage, run):
-            stale.add(stage.name)
         work = work_folder(stage.name)
         lines += [
             "",
@@ -52,11 +65,11 @@ def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str
     return "\n".join(lines)
 
 
-def _say(message: str) -> None:
+def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def _claim(run: Path) -> None:
+def claim(run: Path) -> None:
     """Stages replace folders, so they never start among somebody's other files."""
     if (run / _MARKER).exists():
         read_versioned(run / _MARKER, FORMAT, "a run folder")
@@ -68,12 +81,12 @@ def _claim(run: Path) -> None:
 
 
 @contextmanager
-def _locked(run: Path, name: str) -> Iterator[None]:
-    with (run / f".{name}.lock").open("w") as lock:
+def _locked(run: Path, name: str, kind: int) -> Iterator[None]:
+    with (run / f".{name}.lock").open("a+") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(lock, kind | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise UserError(f"another run is working on {name} in {run}") from None
+            raise UserError(f"another run is working on {name} in {run}, or reading it") from None
         yield
 
 
@@ -91,23 +104,23 @@ def _run_stage(stage: Stage, run: Path, resources: Resources) -> None:
         record.commands_done += 1
         record.seconds = round(record.seconds + time.monotonic() - started, 1)
         record.save(work)
-    for interval_checkpoint in work.glob("checkpoint_[0-9]*.pt"):
-        interval_checkpoint.unlink()
+    for leftover in [path for pattern in _LEFTOVERS for path in work.glob(pattern) if path.is_file()]:
+        leftover.unlink()
     files = (path for path in work.rglob("[!.]*") if path.is_file() and "tensorboard" not in path.parts[-3:])
     record.outputs = sorted(str(path.relative_to(work)) for path in files if path.name not in _DISPENSABLE)
     record.save(work)
     replace_folder(work, run / stage.name)
-    _say(f"  done in {record.seconds:.0f} s")
+    say(f"  done in {record.seconds:.0f} s")
 
 
 def _start_or_resume(stage: Stage, run: Path, work: Path) -> Record:
     expected, unfinished = Record.expected(stage, run), Record.load(work)
     if unfinished and not unfinished.differences(expected, work):
-        _say(f"{stage.name}: resuming")
+        say(f"{stage.name}: resuming")
         return unfinished
     folder = work if unfinished else run / stage.name
     earlier = Record.load(folder)
-    _say(
+    say(
         f"{stage.name}: "
         + (f"redoing, because {earlier.differences(expected, folder)}" if earlier else "starting")
     )

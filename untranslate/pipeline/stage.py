@@ -32,6 +32,15 @@ class Stage:
     updates: int | None = None
     result: str | None = None  # the file in its folder that a user came for
     pretrained: list[str] = field(default_factory=list)  # Hugging Face models that it loads
+    can_use_gpu: bool = False  # besides training, which always can
+
+    @property
+    def runs_a_model(self) -> bool:
+        return bool(self.updates or self.can_use_gpu)
+
+    def is_called(self, name: str) -> bool:
+        """`lm` stands for `lm-pretrain` and `lm-finetune` too."""
+        return f"{self.name}-".startswith(f"{name}-")
 
     @property
     def needs(self) -> set[str]:
@@ -55,6 +64,11 @@ def command(*words: object, stdout: str | None = None, **options: object) -> Com
 
 def step(module: str, *words: object, **options: Any) -> Command:
     return command("python", "-m", f"untranslate.pipeline.{module}", *words, **options)
+
+
+def training_settings(config: RunSettings, *keys: str) -> dict[str, Any]:
+    workers = ["workers"] if (config.workers or 1) > 1 else []
+    return settings_of(config, "seed", "fp16", *workers, *keys)
 
 
 def settings_of(config: RunSettings, *keys: str) -> dict[str, Any]:

@@ -18,6 +18,7 @@ def train_command(
 ) -> Command:
     linear = training.schedule == "linear"
     return command(
+        *_launcher(config),
         "fairseq-train",
         data,
         user_dir=USER_DIR,
@@ -43,12 +44,43 @@ def train_command(
         seed=config.seed,
         fp16=config.fp16,
         cpu=config.resources.device == "cpu",
-        distributed_world_size=1,
+        **_distribution(config),
         num_workers=0,
         log_format="json",
         log_interval=20,
         tensorboard_logdir=f"{work_folder(stage)}/tensorboard",
     )
+
+
+def _launcher(config: RunSettings) -> list[str]:
+    workers, nodes = config.workers or 1, config.resources.nodes
+    if workers == 1:
+        return []
+    worker = ["python", "-m", "untranslate.pipeline.worker"]
+    if nodes:
+        return ["srun", f"--nodes={nodes}", f"--ntasks={workers}", "--kill-on-bad-exit", *worker]
+    return [
+        "torchrun",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        f"--nproc-per-node={workers}",
+        "--no-python",
+        *worker,
+    ]
+
+
+def _distribution(config: RunSettings) -> dict[str, Any]:
+    if (config.workers or 1) == 1:
+        return {"distributed_world_size": 1}
+    return {
+        "distributed_world_size": config.workers,
+        "distributed_init_method": "env://",
+        "distributed_no_spawn": True,
+        "distributed_backend": "nccl" if config.needs_gpu else "gloo",
+        # The joint loss calls parts of the model several times in an update, which PyTorch's DDP forbids.
+        "ddp_backend": "legacy_ddp",
+        "load_checkpoint_on_all_dp_ranks": True,
+    }
 
 
 def shape_flags(shape: Shape, *parts: str) -> dict[str, Any]:

@@ -6,12 +6,11 @@ from untranslate.evaluation.defaults import default_bertscore_model
 from untranslate.pipeline.config import Config, System, Training
 from untranslate.pipeline.data_stages import BIN, SIDES, TEXT
 from untranslate.pipeline.phrase_stages import SYNTHETIC
-from untranslate.pipeline.stage import Stage, command, settings_of, work_folder
+from untranslate.pipeline.stage import Stage, command, training_settings, work_folder
 from untranslate.pipeline.train_command import shape_flags, train_command
 
 LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
 _DAE_CHECKPOINT = "dae/checkpoint_best.pt"
-_COMMON = ("seed", "fp16", "data.max_length")
 # These settings of a system are flags of the task or the criterion under the same name.
 _SYSTEM_FLAGS = set(System.model_fields) - set(Training.model_fields)
 _SYSTEM_FLAGS -= {"init", "pairs", "frozen_similarity_encoder", "validate_on"}
@@ -35,7 +34,7 @@ def _rewriter(config: Config) -> dict[str, Any]:
 def dae_stage(config: Config) -> Stage:
     options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
     train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
-    settings = settings_of(config, *_COMMON, "model", "noise", "dae")
+    settings = training_settings(config, "data.max_length", "model", "noise", "dae")
     return Stage("dae", [train], settings, _binarised("all"), updates=config.dae.updates)
 
 
@@ -55,7 +54,7 @@ def lm_stages(config: Config) -> list[Stage]:
         )
         # With the text files beside it, the folder is a language model that works anywhere.
         commands = [command("cp", "-r", f"{TEXT}/.", work_folder(name)), train]
-        settings = settings_of(config, *_COMMON, "lm.model", f"lm.{phase}")
+        settings = training_settings(config, "data.max_length", "lm.model", f"lm.{phase}")
         reads = [f"{TEXT}/*", *_binarised(data), *filter(None, [start])]
         stages.append(Stage(name, commands, settings, reads, updates=training.updates))
         start = f"{name}/checkpoint_best.pt"
@@ -91,7 +90,9 @@ def system_stage(config: Config, name: str) -> Stage:
     reads = [*_binarised(*SIDES), *filter(None, checkpoints.values())]
     for folder, split in ((train_pairs, "train"), (valid_data, "valid")):
         reads += [f"{folder}/*/{split}.*"] if folder else []
-    settings = settings_of(config, *_COMMON, "language", "model", "noise", "validation", f"systems.{name}")
+    settings = training_settings(
+        config, "data.max_length", "language", "model", "noise", "validation", f"systems.{name}"
+    )
     return Stage(
         name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer]
     )

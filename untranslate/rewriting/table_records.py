@@ -18,7 +18,7 @@ from untranslate.text.tables import looks_like_formula
 
 _SEPARATORS = ",;\t|"
 _LINES_TO_FIND_HEADER = 50
-_QUOTED_SO_FAR = re.compile(r'[^"]*+(?:""[^"]*+)*+')
+_QUOTED_SO_FAR = re.compile(r'[^"]*(?:""[^"]*)*')
 
 
 class _Cell(NamedTuple):

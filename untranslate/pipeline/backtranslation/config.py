@@ -1,9 +1,10 @@
 """The settings of a back-translation study. Defaults are the paper's; see docs/backtranslation.md."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
 from pydantic import DirectoryPath, Field, StringConstraints, model_validator
+from typing_extensions import Self
 
 from untranslate.pipeline.config import (
     Count,

@@ -12,6 +12,7 @@ from untranslate.pipeline.stage import (
     files_of,
     settings_of,
     step,
+    training_settings,
     work_folder,
 )
 from untranslate.pipeline.train_command import shape_flags, train_command
@@ -84,7 +85,7 @@ def _prepare(study: Study) -> Stage:
     if data.judge:
         settings["judge labels training pairs"] = labels_training
         files |= {f"data.judge/{path.name}": path for path in data.judge.iterdir() if path.is_file()}
-    return Stage("prepare", commands, settings, user_files=files)
+    return Stage("prepare", commands, settings, user_files=files, can_use_gpu=bool(data.judge))
 
 
 def _mono(study: Study) -> Stage:
@@ -115,7 +116,7 @@ def _train(study: Study, name: str, data: str, source: str, target: str, updates
         criterion="label_smoothed_cross_entropy",
         label_smoothing=training.label_smoothing,
     )
-    settings = settings_of(study, *_LANGUAGES, "seed", "fp16", "model", "training")
+    settings = training_settings(study, *_LANGUAGES, "model", "training")
     reads = [f"{data}/bin/{part}.*" for part in ("dict", "train", "valid")]
     return Stage(name, [train], settings | {"training.updates": updates}, reads, updates=updates)
 
@@ -158,8 +159,11 @@ def _backtranslate(study: Study, index: int) -> Stage:
             target_lang=study.source,
         ),
         step("backtranslation.synthetic", "collect", output, f"{work}/synthetic.{study.source}"),
+        command("rm", "-f", output),  # It is five times the size of the result.
     ]
-    return Stage(name, commands, settings_of(study, "fp16", "backtranslate"), [_MONO, checkpoint])
+    return Stage(
+        name, commands, settings_of(study, "fp16", "backtranslate"), [_MONO, checkpoint], can_use_gpu=True
+    )
 
 
 def _mix(study: Study, system_name: str, shards: list[str]) -> Stage:
@@ -202,7 +206,7 @@ def _generate(study: Study, system: str) -> Stage:
         ),
     ]
     settings = settings_of(study, "fp16", "generate") | {"forced tag": force_tag}
-    return Stage(name, commands, settings, ["prepare/sets/*.subwords", checkpoint])
+    return Stage(name, commands, settings, ["prepare/sets/*.subwords", checkpoint], can_use_gpu=True)
 
 
 def _evaluate(study: Study) -> Stage:

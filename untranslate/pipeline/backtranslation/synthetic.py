@@ -29,7 +29,6 @@ def collect(fairseq_output: Path, out: Path) -> None:
         [piece for piece in pieces if not is_control(piece)] for pieces in read_hypotheses(fairseq_output)
     )
     print(f"report: {write_lines(out, map(' '.join, sources)):,} lines back-translated")
-    fairseq_output.unlink()  # It is five times the size of the result.
 
 
 def mix(

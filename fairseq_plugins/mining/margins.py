@@ -1,12 +1,12 @@
-"""Nearest neighbours with FAISS, and the ratio margin of Artetxe and Schwenk (2019)."""
+"""The ratio margin of Artetxe and Schwenk (2019)."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-EXACT_UP_TO = 20_000
-CELLS, PROBES = 100, 20
-NONE = -1  # FAISS's id for "no neighbour found"
+from fairseq_plugins.mining.neighbours import NONE, nearest
+
+_BLOCK = 100_000  # queries whose margins are held at a time
 
 
 class Matches(NamedTuple):
@@ -15,25 +15,6 @@ class Matches(NamedTuple):
     partner: np.ndarray  # NONE where there is no candidate
     margin: np.ndarray
     mutual: np.ndarray  # whether the query is also its partner's best
-
-
-def nearest(queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Cosines and ids [queries, k] for unit vectors [n, width]. Ids may be NONE."""
-    import faiss
-
-    layout = "Flat" if len(candidates) <= EXACT_UP_TO else f"IVF{CELLS},Flat"
-    index: Any = faiss.index_factory(candidates.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
-    if layout != "Flat":
-        index.nprobe = PROBES  # A GPU copy inherits this.
-    if faiss.get_num_gpus() > 0:
-        import torch
-
-        resources = faiss.StandardGpuResources()
-        index = faiss.index_cpu_to_gpu(resources, torch.cuda.current_device(), index)
-    index.train(candidates)
-    index.add(candidates)
-    cosines, ids = index.search(queries, min(k, len(candidates)))
-    return cosines, ids
 
 
 def best_matches(left: np.ndarray, right: np.ndarray, k: int) -> Matches:
@@ -51,6 +32,15 @@ def _mean_cosine(cosines: np.ndarray, ids: np.ndarray) -> np.ndarray:
 
 
 def _best(
+    cosines: np.ndarray, ids: np.ndarray, own_density: np.ndarray, other_density: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(ids), _BLOCK))
+    found = [_best_in_block(cosines[rows], ids[rows], own_density[rows], other_density) for rows in blocks]
+    partners, margins = zip(*found, strict=True)
+    return np.concatenate(partners), np.concatenate(margins)
+
+
+def _best_in_block(
     cosines: np.ndarray, ids: np.ndarray, own_density: np.ndarray, other_density: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     density = (own_density[:, None] + other_density[ids]) / 2  # [queries, k]

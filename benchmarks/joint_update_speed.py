@@ -1,0 +1,94 @@
+"""Times a joint update against one with a beam-5 first pass and the source encoded three times.
+
+    python benchmarks/joint_update_speed.py RUN_FOLDER
+
+Both start from the run's denoiser, take the same batches in turn, and differ in the unsupervised part alone.
+"""
+
+import time
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.sequence_generator import SequenceGenerator
+from torch import Tensor
+
+from fairseq_plugins import losses
+from fairseq_plugins.criterions.joint_style_transfer import (
+    JointStyleTransferConfig,
+    JointStyleTransferCriterion,
+)
+from fairseq_plugins.data.datasets import PairDataset, load_sentences, pad_batch
+from fairseq_plugins.decoding import without_dropout
+from fairseq_plugins.models.frozen import load_frozen, load_language_model
+from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
+from untranslate.pipeline.step import run_step
+
+
+class Baseline(JointStyleTransferCriterion):
+    def unsupervised_losses(self, model: Any, source: Tensor) -> tuple[Tensor, Tensor]:
+        dictionary = self.task.target_dictionary
+        pad, eos, lengths = dictionary.pad(), dictionary.eos(), source.ne(dictionary.pad()).sum(1)
+        with without_dropout(model):
+            search = SequenceGenerator([model], dictionary, beam_size=5, max_len_a=1.5, max_len_b=10)
+            found = search.generate([model], {"net_input": {"src_tokens": source, "src_lengths": lengths}})
+            tokens = pad_batch([beam[0]["tokens"] for beam in found], dictionary)  # [batch, output time]
+            logits = model(source, lengths, losses.shift_right(tokens, pad=pad, eos=eos))[0]
+            soft = losses.gumbel_softmax(logits, self.cfg.tau)
+            similarity = losses.similarity_loss(
+                losses.sum_states(model.encoder(source, lengths)["encoder_out"][0], source, pad),
+                losses.sum_states(losses.encode_soft(model.encoder, soft, tokens, pad), tokens, pad),
+            )
+        lm = self.task.language_model(model)
+        return losses.language_model_loss(lm, soft, tokens, pad=pad, eos=eos), similarity
+
+
+def batches(run: Path, dictionary: Any, size: int, count: int) -> list[dict[str, Any]]:
+    """Spread evenly over the lengths in the corpus. Copies stand in for mined pairs, which are short."""
+    sentences, rng = (
+        load_sentences(run / "prepare/bin/translated/train", dictionary),
+        np.random.default_rng(1),
+    )
+    short = rng.choice(np.flatnonzero(sentences.sizes <= 24), size * count)
+    unpaired = rng.choice(len(sentences), size * count)
+    dataset = PairDataset(sentences, sentences, np.stack([short, short], 1), dictionary, unpaired=unpaired)
+    return [
+        dataset.collater([dataset[i] for i in rows]) for rows in dataset.ordered_indices().reshape(count, -1)
+    ]
+
+
+def benchmark(run: Path, *, batch_size: int = 32, updates: int = 20) -> None:
+    task = MonolingualTask(MonolingualConfig(data=str(run / "prepare/bin")))
+    model = load_frozen(run / "dae/checkpoint_best.pt", task).requires_grad_(True).train()
+    lm = load_language_model(
+        run / "lm-finetune/checkpoint_best.pt", task.dictionary_path, task.dictionary_path
+    )
+    helpers = SimpleNamespace(
+        cfg=SimpleNamespace(lm_path=True),
+        target_dictionary=task.dictionary,
+        language_model=lambda _: lm,
+        similarity_encoder=lambda model: model.encoder,
+    )
+    settings = JointStyleTransferConfig(unsupervised_start=0)
+    criteria = {
+        "baseline": Baseline(settings, helpers),
+        "ours": JointStyleTransferCriterion(settings, helpers),
+    }
+    optimiser = torch.optim.Adam(model.parameters(), lr=0)  # The weights stay, so both decode the same text.
+    seconds = dict.fromkeys(criteria, 0.0)
+    samples = batches(run, task.dictionary, batch_size, updates)
+    for number, sample in enumerate([samples[0], *samples]):
+        for name, criterion in criteria.items():
+            started = time.perf_counter()
+            optimiser.zero_grad()
+            criterion(model, sample)[0].backward()
+            optimiser.step()
+            seconds[name] += (time.perf_counter() - started) / updates if number else 0  # The first warms up.
+    for name, mean in seconds.items():
+        print(f"{name:10}{mean:7.3f} s an update  {seconds['baseline'] / mean:.2f} times as fast")
+
+
+if __name__ == "__main__":
+    run_step(benchmark)

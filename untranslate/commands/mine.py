@@ -1,0 +1,38 @@
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from untranslate.commands.options import Device, file_or_stream
+
+
+def mine(
+    translated: Annotated[Path, typer.Argument(help="One sentence a line. Each gets at most one partner.")],
+    original: Annotated[Path, typer.Argument(help="The sentences among which partners are sought.")],
+    out: Annotated[
+        Path | None, typer.Option("-o", "--output", help="A table of pairs. [default: standard output]")
+    ] = None,
+    model: Annotated[
+        str, typer.Option(help="A run folder, a checkpoint in one, or a Hugging Face encoder.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    pair_filter: Annotated[
+        Literal["mutual", "mutual_or_threshold", "mutual_and_threshold"],
+        typer.Option("--filter", help="Which pairs are accepted."),
+    ] = "mutual",
+    threshold: Annotated[float, typer.Option(min=0, help="The margin for the threshold filters.")] = 1.01,
+    neighbours: Annotated[int, typer.Option(min=1, max=1024, help="k of the margin.")] = 20,
+    max_pairs: Annotated[int, typer.Option(min=0, help="Keep only the best; 0 keeps all.")] = 0,
+    device: Device = "auto",
+) -> None:
+    """Find the sentences of two files that say nearly the same."""
+    from untranslate.files import refuse_overwriting
+    from untranslate.pipeline.stage import command
+
+    out = file_or_stream(out)
+    refuse_overwriting(out, [translated, original])
+    step = command(sys.executable, "-X", "utf8", "-m", "fairseq_plugins.mining.files", out=out).arguments
+    values = translated, original, model, pair_filter, threshold, neighbours, max_pairs, device
+    # This package never imports fairseq, so the plugin's own program takes over the process.
+    os.execv(sys.executable, [*step, "--", *map(str, values)])
