@@ -100,8 +100,7 @@ def _rewriter_vectors(
     codec: Codec, dictionary: Dictionary, encoder: Any, lines: list[str]
 ) -> tuple[np.ndarray, SentenceVectors]:
     sentences = _Sentences(
-        torch.tensor([*map(dictionary.index, codec.encode_sentence(line).subwords), dictionary.eos()])
-        for line in lines
+        torch.tensor([*map(dictionary.index, codec.subwords(line)), dictionary.eos()]) for line in lines
     )
     sentences.sizes = np.array(list(map(len, sentences)))
     indices = np.flatnonzero(sentences.sizes <= codec.max_length)

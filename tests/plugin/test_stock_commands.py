@@ -37,7 +37,5 @@ def test_the_demo_learns_what_the_denoiser_alone_does_not(demo_run, tmp_path):
         ).stdout
     )
     codec, denoised = Codec(demo_run / "prepare/text"), read_hypotheses(tmp_path / "out")
-    right = [
-        codec.encode_sentence(line).subwords == words for line, words in zip(expected, denoised, strict=True)
-    ]
+    right = [codec.subwords(line) == words for line, words in zip(expected, denoised, strict=True)]
     assert sum(right) < 0.1 * len(expected)

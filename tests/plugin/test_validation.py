@@ -26,9 +26,7 @@ def score(demo_run):
     assert not any(parameter.requires_grad for parameter in lm.parameters())
 
     def ids(lines):
-        return [
-            torch.tensor([*map(dictionary.index, codec.encode_sentence(line).subwords), 2]) for line in lines
-        ]
+        return [torch.tensor([*map(dictionary.index, codec.subwords(line)), 2]) for line in lines]
 
     validator = validation.UnsupervisedValidator(
         ids(SOURCES), dictionary, bertscore_model=SMALL_ENCODER, language="en", min_similarity=0.5

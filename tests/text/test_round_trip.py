@@ -35,6 +35,12 @@ def test_a_copy_comes_back_identical(codec, line):
         assert not any(is_control(subword) and subword != "<unk>" for subword in sentence.subwords)
 
 
+@given(texts)
+def test_training_text_is_segmented_like_text_to_rewrite(codec, line):
+    if len(sentences := codec.encode(line)) == 1:
+        assert codec.subwords(line) == sentences[0].subwords
+
+
 @given(texts, st.lists(st.sampled_from(["the", ",", "<unk>", "<mask>", "pl@@", '"', "'s"]), max_size=6))
 def test_no_output_loses_hidden_text_or_shows_a_control_symbol(codec, line, output):
     result = rewritten(codec, line, lambda _: join_subwords(output))

@@ -14,7 +14,7 @@ def encode(text_folder: Path, source: Path, out: Path) -> None:
     codec = Codec(text_folder)
     with out.open("w", encoding="utf-8") as stream:
         for line in read_raw_lines(source):
-            for sentence in filter(codec.fits, codec.encode(line)):
+            for sentence in (s for s in codec.encode(line) if codec.fits(s.subwords)):
                 stream.write(" ".join(sentence.subwords) + "\n")
 
 
@@ -27,7 +27,7 @@ def restore(text_folder: Path, source: Path, fairseq_output: Path, out: Path) ->
         for line in read_raw_lines(source):
             edited = []
             for sentence in codec.encode(line):
-                if not codec.fits(sentence):
+                if not codec.fits(sentence.subwords):
                     too_long += 1
                     continue
                 hypothesis = next(hypotheses, None)

@@ -133,8 +133,8 @@ class _Corpus:
 
     def encode(self, name: str, codec: Codec) -> None:
         counts = self.counts[name]
-        fitting = filter(codec.fits, map(codec.encode_sentence, self.read(name)))
-        kept = write_lines(self._subwords / name, (" ".join(sentence.subwords) for sentence in fitting))
+        fitting = filter(codec.fits, map(codec.subwords, self.read(name)))
+        kept = write_lines(self._subwords / name, map(" ".join, fitting))
         if kept < counts["kept"]:
             counts["too long"], counts["kept"] = counts["kept"] - kept, kept
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from untranslate.errors import UserError
 from untranslate.pipeline.step import run_step
 from untranslate.text.codec import Codec
-from untranslate.text.lines import read_aligned, read_lines
+from untranslate.text.lines import read_aligned, read_lines, write_lines
 
 _BATCH = 16
 
@@ -57,13 +57,12 @@ def encode(text_folder: Path, original: Path, translated: Path, out: Path) -> No
     """Write OUT/valid.original and OUT/valid.translated: the subwords of the pairs that fit the model."""
     codec = Codec(text_folder)
     lines = zip(*read_aligned(original, translated), strict=True)
-    encoded = [tuple(map(codec.encode_sentence, pair)) for pair in lines]
+    encoded = [tuple(map(codec.subwords, pair)) for pair in lines]
     pairs = [pair for pair in encoded if all(map(codec.fits, pair))]
     if len(pairs) < 2:
         raise UserError(f"{translated} holds fewer than 2 usable round trips: the rest are empty or too long")
     for side, sentences in zip(("original", "translated"), zip(*pairs, strict=True), strict=True):
-        text = "".join(" ".join(sentence.subwords) + "\n" for sentence in sentences)
-        (out / f"valid.{side}").write_text(text, encoding="utf-8")
+        write_lines(out / f"valid.{side}", map(" ".join, sentences))
     print(f"report: {len(pairs):,} pairs kept, {len(encoded) - len(pairs):,} empty or too long")
 
 

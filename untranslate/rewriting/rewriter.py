@@ -132,7 +132,7 @@ class Rewriter:
     def _why_left_alone(self, sentence: Sentence) -> str | None:
         if not self._lexicon.is_in_language(sentence.words):
             return "not in the model's language"
-        if not self._codec.fits(sentence):
+        if not self._codec.fits(sentence.subwords):
             return "too long for the model"
         if self._guard and self._guard.reads_as_original(sentence.words):
             return "already reads as original"

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from untranslate.files import read_versioned, write_versioned
 from untranslate.text.lines import read_lines
 from untranslate.text.sentences import SentenceSplitter
-from untranslate.text.tokens import UNKNOWN, Token, first_word, model_view, tokenise
+from untranslate.text.tokens import UNKNOWN, Token, first_word, model_view, tokenise, words_of
 
 FORMAT = 1
 SETTINGS, CASING, CODES, DICTIONARY = FILES = ("text.json", "casing.txt", "bpe.codes", "dict.txt")
@@ -74,16 +75,17 @@ class Codec:
         view = model_view(line)
         return [self._encode_span(view, start, end) for start, end in self.splitter.spans(view)]
 
-    def encode_sentence(self, sentence: str) -> Sentence:
-        return self._encode_span(model_view(sentence), 0, len(sentence))
+    def subwords(self, sentence: str) -> list[str]:
+        """For text that needs no splitting and no way back."""
+        return self.segment(truecase(words_of(sentence, self.language), self._casing))
 
     def segment(self, words: Iterable[str]) -> list[str]:
         """The subwords of words that are already tokenised and truecased."""
-        return [piece for word in words for piece in self._segment(word)]
+        return list(chain.from_iterable(map(self._segment, words)))
 
-    def fits(self, sentence: Sentence) -> bool:
+    def fits(self, subwords: list[str]) -> bool:
         """Whether the model has room for the sentence and its end symbol."""
-        return 0 < len(sentence.subwords) < self.max_length
+        return 0 < len(subwords) < self.max_length
 
     def _encode_span(self, view: str, start: int, end: int) -> Sentence:
         tokens = tokenise(view, self.language, start, end)

@@ -13,7 +13,7 @@ from subword_nmt.learn_bpe import learn_bpe
 
 from untranslate.text import codec
 from untranslate.text.sentences import SentenceSplitter
-from untranslate.text.tokens import UNKNOWN, model_view, tokenise
+from untranslate.text.tokens import UNKNOWN, words_of
 
 _TRUECASER_SENTENCES = 200_000
 _FAIRSEQ_SYMBOLS = 4  # <s>, <pad>, </s> and <unk> precede those in the file
@@ -30,8 +30,7 @@ def learn_codec(
     """`sentences` gives the training text anew at each call, so that it never has to fit in memory."""
 
     def tokenised() -> Iterable[list[str]]:
-        for sentence in sentences():
-            yield [token.text for token in tokenise(model_view(sentence), splitter.language)]
+        return (words_of(sentence, splitter.language) for sentence in sentences())
 
     casing = _learn_casing(islice(tokenised(), _TRUECASER_SENTENCES))
     counts: Counter[str] = Counter()

@@ -44,20 +44,31 @@ def plain_typography(text: str) -> str:
 
 def tokenise(view: str, language: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The tokens of the sentence `view[start:end]`, where `view` comes from `model_view`."""
-    tokens = []
-    chunks = list(_CHUNK.finditer(view, start, len(view) if end is None else end))
-    for index, chunk in enumerate(chunks):
-        text, (first, last) = chunk[0], chunk.span()
-        if text[0] == HIDDEN or len(text) > _LONGEST_WORD:
-            tokens.append(Token(UNKNOWN, first, last))
-        elif text.isascii() and text.isalnum():
-            tokens.append(Token(text, first, last))
-        else:
-            following = _stand_in(chunks[index + 1][0]) if index + 1 < len(chunks) else ""
-            for piece in _split_chunk(text, following, language):
-                tokens.append(Token(piece, first, first + len(piece)))
-                first += len(piece)
+    pieces, tokens = _pieces(view[start:end], language), []
+    for piece, word in zip(pieces, _hide(pieces), strict=True):
+        first = view.index(piece, start)
+        start = first + len(piece)
+        tokens.append(Token(word, first, start))
     return tokens
+
+
+def words_of(sentence: str, language: str) -> list[str]:
+    """The texts of a sentence's tokens. Without their places, a corpus goes several times as fast."""
+    return _hide(_pieces(model_view(sentence), language))
+
+
+def _pieces(view: str, language: str) -> list[str]:
+    chunks, pieces = _CHUNK.findall(view) if HIDDEN in view else view.split(), []
+    for after, chunk in enumerate(chunks, 1):
+        if (chunk.isalnum() and chunk.isascii()) or chunk[0] == HIDDEN or len(chunk) > _LONGEST_WORD:
+            pieces.append(chunk)
+        else:
+            pieces += _split_chunk(chunk, _stand_in(chunks[after]) if after < len(chunks) else "", language)
+    return pieces
+
+
+def _hide(pieces: list[str]) -> list[str]:
+    return [UNKNOWN if piece[0] == HIDDEN or len(piece) > _LONGEST_WORD else piece for piece in pieces]
 
 
 def _stand_in(chunk: str) -> str:

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import compress, islice, repeat
+from itertools import chain, compress, islice, repeat
 from pathlib import Path
 
 import numpy as np
@@ -88,14 +88,15 @@ def pairs(
     ]
     subwords = out / "subwords"
     subwords.mkdir(exist_ok=True)
-    texts = [_chosen_lines(path, chosen) for path in (source, target)]
+    sources, targets = (_chosen_lines(path, chosen) for path in (source, target))
     labels = _training_labels(_chosen_lines(source, chosen), chosen, origins, languages[0], judge, device)
-    _move(counts, "too long", counts[_KEPT] - _write_pairs(subwords / "train", codecs, *texts, labels))
+    written = _write_pairs(subwords / "train", codecs, sources, targets, labels)
+    _move(counts, "too long", counts[_KEPT] - written)
     dev = sets[DEV]
     if not _write_pairs(subwords / "valid", codecs, dev.sources, dev.targets, dev.origins.labels):
         raise UserError("no dev pair fits data.max_length")
     for name, scored in sets.items():
-        encoded = [codecs[0].encode_sentence(line).subwords for line in scored.sources]
+        encoded = [codecs[0].subwords(line) for line in scored.sources]
         for number, pieces in enumerate(encoded, 1):
             if len(pieces) > MAX_TEST_SUBWORDS:
                 raise UserError(f"{name}, segment {number}: more than {MAX_TEST_SUBWORDS:,} subwords")
@@ -128,8 +129,8 @@ def mono(
         print(f"report: {path.name}: {_summary(counts)}")
     if total < max(size, 1):
         raise UserError(f"Too little text in {files[0]}: {total:,} usable lines, of {max(size, 1):,} needed")
-    sentences = (codec.encode_sentence(line) for path in chosen for line in _chosen_lines(path, chosen[path]))
-    written = write_lines(out, (" ".join(sentence.subwords) for sentence in filter(codec.fits, sentences)))
+    sentences = (codec.subwords(line) for path in chosen for line in _chosen_lines(path, chosen[path]))
+    written = write_lines(out, map(" ".join, filter(codec.fits, sentences)))
     print(f"report: {written:,} lines to back-translate, {total - written:,} too long")
 
 
@@ -141,9 +142,7 @@ def _require_equal_lengths(paths: list[Path]) -> None:
 
 
 def _held_out(sets: Iterable[ScoredSet]) -> set[str]:
-    return {
-        text for scored in sets for texts in (scored.sources, *scored.references) for text in texts if text
-    }
+    return {text for scored in sets for text in chain(scored.sources, *scored.references) if text}
 
 
 def _too_long(line: str, max_words: int) -> bool:
@@ -217,10 +216,10 @@ def _write_pairs(
         prefix.with_suffix(".origins").open("w", encoding="utf-8") as label_file,
     ):
         for source, target, label in zip(sources, targets, labels, strict=True):
-            left, right = first.encode_sentence(source), second.encode_sentence(target)
+            left, right = first.subwords(source), second.subwords(target)
             if first.fits(left) and second.fits(right):
-                print(*left.subwords, file=source_file)
-                print(*right.subwords, file=target_file)
+                print(*left, file=source_file)
+                print(*right, file=target_file)
                 print(label, file=label_file)
                 written += 1
     return written
