@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 import torch
 from fairseq.data import data_utils
+from fairseq.distributed import utils as distributed_utils
 from fairseq.file_io import PathManager
 from fairseq.tasks.translation import TranslationTask
 from fairseq.trainer import Trainer
+from fairseq.utils import move_to_cpu
 
 from untranslate.files import atomic_path
 
@@ -36,6 +38,13 @@ def _copy_atomically(src_path: str, dst_path: str, overwrite: bool = False) -> b
     with atomic_path(Path(dst_path)) as temporary:
         shutil.copyfile(src_path, temporary)
     return True
+
+
+def _all_gather_list(data: Any, group: Any = None, max_size: int = 0) -> list[Any]:
+    """fairseq's needs CUDA. Its other way to share logs needs equal keys, which an idle worker lacks."""
+    gathered = [None] * torch.distributed.get_world_size(group)
+    torch.distributed.all_gather_object(gathered, move_to_cpu(data), group)
+    return gathered
 
 
 def _allow_checkpoint_contents() -> None:
@@ -78,6 +87,7 @@ def _load_or_finish(trainer: Any, *args: Any, **kwargs: Any) -> Any:
 
 Trainer.load_checkpoint = _load_or_finish
 data_utils.batch_by_size = _batch_by_size
+distributed_utils.all_gather_list = _all_gather_list
 PathManager.copy = staticmethod(_copy_atomically)
 TranslationTask.get_checkpoint_dict = KeepsPatience.get_checkpoint_dict
 TranslationTask.set_checkpoint_dict = KeepsPatience.set_checkpoint_dict
