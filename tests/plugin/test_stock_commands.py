@@ -39,3 +39,11 @@ def test_the_demo_learns_what_the_denoiser_alone_does_not(demo_run, tmp_path):
     codec, denoised = Codec(demo_run / "prepare/text"), read_hypotheses(tmp_path / "out")
     right = [codec.subwords(line) == words for line, words in zip(expected, denoised, strict=True)]
     assert sum(right) < 0.1 * len(expected)
+
+
+def test_binarised_data_is_what_fairseq_preprocess_writes(demo_run, tmp_path):
+    prepared = demo_run / "prepare"
+    source = "--srcdict", prepared / "text/dict.txt", "--trainpref", prepared / "subwords/train.translated"
+    execute("fairseq-preprocess", "--only-source", *source, "--destdir", tmp_path)
+    for name in ("dict.txt", "train.bin", "train.idx"):
+        assert (prepared / "bin/translated" / name).read_bytes() == (tmp_path / name).read_bytes()

@@ -25,10 +25,8 @@ def sentences_of(split: str, side: str) -> str:
     return f"prepare/sentences/{split}.{side}.txt"
 
 
-def binarise(dictionary: str, destination: str, **prefixes: Any) -> Command:
-    return command(
-        "fairseq-preprocess", only_source=True, srcdict=dictionary, destdir=destination, **prefixes
-    )
+def binarise(dictionary: str, destination: str, **splits: Any) -> Command:
+    return command("python", "-m", "fairseq_plugins.binarise", dictionary, destination, **splits)
 
 
 def prepare_stage(config: Config) -> Stage:
@@ -39,8 +37,8 @@ def prepare_stage(config: Config) -> Stage:
     commands = [step("prepare", *files, work, language=config.language, seed=config.seed, **options)]
     for name in (*SIDES, "all"):
         splits = ("train", "valid") if name == "all" else ("train", "valid", "test")
-        prefixes = {f"{split}pref": f"{work}/subwords/{split}.{name}" for split in splits}
-        commands.append(binarise(dictionary, f"{work}/bin/{name}", **prefixes))
+        subwords = {split: f"{work}/subwords/{split}.{name}" for split in splits}
+        commands.append(binarise(dictionary, f"{work}/bin/{name}", **subwords))
     commands.append(command("cp", dictionary, f"{work}/bin/"))
     settings = settings_of(config, "language", "seed", "data")
     return Stage("prepare", commands, settings, user_files=files_of(config, "data"))
@@ -63,7 +61,7 @@ def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
         )
     commands.append(step("roundtrip", "encode", TEXT, *files, work))
     for side in SIDES:
-        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", validpref=f"{work}/valid.{side}"))
+        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", valid=f"{work}/valid.{side}"))
     settings = settings_of(config, "language", "roundtrip", "validation.sentences")
     models = list(filter(None, [roundtrip.forward, roundtrip.backward]))
     return Stage(

@@ -30,7 +30,7 @@ def synthetic_stage(config: Config) -> Stage:
     options = config.synthetic.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
     commands = [step("phrases", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]
     for side in SIDES:
-        prefixes = {f"{split}pref": f"{work}/{split}.{side}" for split in ("train", "valid")}
-        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", **prefixes))
+        subwords = {split: f"{work}/{split}.{side}" for split in ("train", "valid")}
+        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", **subwords))
     settings = settings_of(config, "seed", "synthetic", "validation.sentences")
     return Stage("synthetic", commands, settings, [*_CORPUS, PHRASE_PAIRS])
