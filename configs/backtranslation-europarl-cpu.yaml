@@ -28,6 +28,6 @@ generate: {beam: 4}
 
 systems:
   vanilla: {}
-  bt: {backtranslations: all, updates: 8000}
-  tagged-bt: {backtranslations: all, tag_synthetic: true, updates: 8000}
+  bt: {backtranslations: all, updates: 6000}
+  tagged-bt: {backtranslations: all, tag_synthetic: true, updates: 6000}
   tagged-origin: {tag_translated: true}
