@@ -22,6 +22,7 @@ from fairseq_plugins.criterions.joint_style_transfer import (
 )
 from fairseq_plugins.data.datasets import PairDataset, load_sentences, pad_batch
 from fairseq_plugins.decoding import without_dropout
+from fairseq_plugins.gumbel import gumbel_softmax
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from untranslate.pipeline.step import run_step
@@ -35,8 +36,9 @@ class Baseline(JointStyleTransferCriterion):
             search = SequenceGenerator([model], dictionary, beam_size=5, max_len_a=1.5, max_len_b=10)
             found = search.generate([model], {"net_input": {"src_tokens": source, "src_lengths": lengths}})
             tokens = pad_batch([beam[0]["tokens"] for beam in found], dictionary)  # [batch, output time]
-            logits = model(source, lengths, losses.shift_right(tokens, pad=pad, eos=eos))[0]
-            soft = losses.gumbel_softmax(logits, self.cfg.tau)
+            encoded = model.encoder(source, lengths)
+            logits = losses.real_logits(model.decoder, tokens, pad=pad, eos=eos, encoder_out=encoded)
+            soft = gumbel_softmax(logits, self.cfg.tau)
             similarity = losses.similarity_loss(
                 losses.sum_states(model.encoder(source, lengths)["encoder_out"][0], source, pad),
                 losses.sum_states(losses.encode_soft(model.encoder, soft, tokens, pad), tokens, pad),

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from fairseq_plugins.gumbel import SoftWords
 
 
 def supervised_loss(logits: Tensor, target: Tensor, pad: int, smoothing: float) -> Tensor:
@@ -14,35 +17,26 @@ def supervised_loss(logits: Tensor, target: Tensor, pad: int, smoothing: float) 
     return F.cross_entropy(flat, target.flatten(), ignore_index=pad, label_smoothing=smoothing)
 
 
-def gumbel_softmax(logits: Tensor, tau: float, uniform: Tensor | None = None) -> Tensor:
-    """Eq. 3. logits, uniform (draws from [0, 1]) and the result: [..., vocabulary]."""
-    logits = logits.float()
-    uniform = torch.rand_like(logits) if uniform is None else uniform.float()
-    limits = torch.finfo(torch.float32)
-    noise = -(-uniform.clamp(limits.tiny, 1 - limits.eps).log()).log()
-    # Logits differ from log-probabilities by a constant, which the softmax cancels.
-    return F.softmax((logits + noise) / tau, dim=-1)
+def real_logits(decoder: Any, tokens: Tensor, *, pad: int, eos: int, **inputs: Any) -> Tensor:
+    """[positions, vocabulary]: the logits that predict `tokens` [batch, time], padding left out."""
+    states = decoder(shift_right(tokens, pad=pad, eos=eos), features_only=True, **inputs)[0]
+    return decoder.output_layer(states[tokens.ne(pad)])
 
 
-def language_model_loss(lm: nn.Module, soft: Tensor, tokens: Tensor, *, pad: int, eos: int) -> Tensor:
-    """Eq. 4, as a mean over tokens.
-
-    soft: [batch, time, vocabulary], a distribution for each output position.
-    tokens: [batch, time], the first pass's output; only its padding counts here.
-    """
-    embedding: nn.Embedding = lm.decoder.embed_tokens  # type: ignore[union-attr, assignment]
+def language_model_loss(lm: Any, soft: SoftWords, tokens: Tensor, *, pad: int, eos: int) -> Tensor:
+    """Eq. 4, as a mean over tokens. tokens: [batch, time], the first pass's; only its padding counts."""
+    embedding = lm.decoder.embed_tokens
     start = embedding.weight[eos].expand(len(tokens), 1, -1)
-    expected = soft[:, :-1].to(embedding.weight.dtype) @ embedding.weight  # [batch, time - 1, width]
+    expected = soft.embedded(embedding, tokens.ne(pad))[:, :-1]  # [batch, time - 1, width]
     with _embedded_as(embedding, torch.cat([start, expected], dim=1)):
-        logits = lm(shift_right(tokens, pad=pad, eos=eos))[0]  # [batch, time, vocabulary]
-    cross_entropy = -(soft * F.log_softmax(logits.float(), dim=-1)).sum(-1)  # [batch, time]
-    return cross_entropy[tokens.ne(pad)].mean()
+        logits = real_logits(lm.decoder, tokens, pad=pad, eos=eos)
+    return -(soft.weights * F.log_softmax(logits.float(), dim=1).gather(1, soft.ids)).sum(1).mean()
 
 
-def encode_soft(encoder: nn.Module, soft: Tensor, tokens: Tensor, pad: int) -> Tensor:
+def encode_soft(encoder: Any, soft: SoftWords, tokens: Tensor, pad: int) -> Tensor:
     """e(E π): the encoder's states [time, batch, width] for distributions in place of tokens."""
-    weight: Tensor = encoder.embed_tokens.weight  # type: ignore[union-attr, assignment]
-    output = encoder(tokens, tokens.ne(pad).sum(1), token_embeddings=soft.to(weight.dtype) @ weight)
+    real = tokens.ne(pad)
+    output = encoder(tokens, real.sum(1), token_embeddings=soft.embedded(encoder.embed_tokens, real))
     return output["encoder_out"][0]
 
 

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from fairseq_plugins import losses
 from fairseq_plugins.decoding import greedy_decode, without_dropout
+from fairseq_plugins.gumbel import gumbel_softmax
 from untranslate.errors import UserError
 
 # Each is logged as a mean weighted by sample size. `loss` is in nats here, not in fairseq's usual bits.
@@ -64,8 +65,8 @@ class JointStyleTransferCriterion(FairseqCriterion):
         with without_dropout(model):
             encoded = model.encoder(source, lengths)
             tokens = greedy_decode(model, encoded, lengths)  # [batch, output time]
-            logits = model.decoder(losses.shift_right(tokens, pad=pad, eos=eos), encoder_out=encoded)[0]
-            soft = losses.gumbel_softmax(logits, self.cfg.tau)  # [batch, output time, vocabulary]
+            logits = losses.real_logits(model.decoder, tokens, pad=pad, eos=eos, encoder_out=encoded)
+            soft = gumbel_softmax(logits, self.cfg.tau)
 
             encoder = self.task.similarity_encoder(model)
             source_states = (encoded if encoder is model.encoder else encoder(source, lengths))[

@@ -12,6 +12,7 @@ from fairseq_plugins.criterions.joint_style_transfer import (
     JointStyleTransferCriterion,
 )
 from fairseq_plugins.decoding import greedy_decode
+from fairseq_plugins.gumbel import SoftWords, gumbel_softmax
 from untranslate import UserError
 
 PAD, EOS = 1, 2
@@ -33,6 +34,15 @@ def sample_of(tokens):
     return {"net_input": inputs, "target": tokens, "ntokens": 8, "unpaired": tokens}
 
 
+def dense(soft, vocabulary):
+    return torch.zeros(len(soft.ids), vocabulary).scatter(1, soft.ids, soft.weights)
+
+
+def one_hot(tokens):
+    ids = tokens[tokens.ne(PAD)].unsqueeze(1)
+    return SoftWords(ids, torch.ones(ids.shape))
+
+
 def test_supervised_loss_on_paper():
     logits = torch.tensor([[[0.5, 0.25, 0.25], [0.1, 0.1, 0.8], [0.2, 0.3, 0.5]]]).log()
     target = torch.tensor([[0, 2, PAD]])
@@ -46,20 +56,39 @@ def test_supervised_loss_on_paper():
 
 def test_gumbel_softmax_on_paper():
     # u = exp(-1) gives the noise 0, and u = exp(-1/2) gives log 2. So the weights are (0.2, 1.6), squared.
-    uniform = torch.tensor([-1.0, -0.5]).exp()
-    soft = losses.gumbel_softmax(torch.tensor([0.2, 0.8]).log() + 7, 0.5, uniform)
-    assert soft.tolist() == pytest.approx([0.04 / 2.6, 2.56 / 2.6], rel=1e-4)
+    uniform = torch.tensor([[-1.0, -0.5]]).exp()
+    soft = gumbel_softmax(torch.tensor([[0.2, 0.8]]).log() + 7, 0.5, uniform)
+    assert dense(soft, 2)[0].tolist() == pytest.approx([0.04 / 2.6, 2.56 / 2.6], rel=1e-4)
 
 
 def test_gumbel_draws_follow_the_distribution():
     torch.manual_seed(0)
-    winners = losses.gumbel_softmax(torch.tensor([0.2, 0.8]).log().expand(5000, 2), 0.1).argmax(-1)
+    winners = dense(gumbel_softmax(torch.tensor([0.2, 0.8]).log().expand(5000, 2), 0.1), 2).argmax(-1)
     assert winners.float().mean().item() == pytest.approx(0.8, abs=0.02)
 
 
+@pytest.mark.parametrize(("tau", "most_words"), [(0.1, 50), (1, 1000)])
+def test_leaving_out_unlikely_words_changes_neither_values_nor_gradients(tau, most_words):
+    torch.manual_seed(0)
+    logits, uniform = (2 * torch.randn(30, 1000)).requires_grad_(), torch.rand(30, 1000)
+    embedding, real = torch.nn.Embedding(1000, 8), torch.arange(40).view(4, 10) % 4 > 0
+    soft = gumbel_softmax(logits, tau, uniform)
+    ours = soft.embedded(embedding, real)[real]
+    whole = ((logits - (-uniform.log()).log()) / tau).softmax(1) @ embedding.weight
+    assert soft.ids.size(1) <= most_words
+    assert torch.allclose(ours, whole, atol=1e-4)
+    gradients = (torch.autograd.grad(out.sin().sum(), [logits, embedding.weight]) for out in (ours, whole))
+    for found, expected in zip(*gradients, strict=True):
+        assert torch.allclose(found, expected, atol=1e-3)
+
+
+def test_logits_that_overflowed_give_nan_for_the_trainer_to_skip():
+    assert gumbel_softmax(torch.tensor([[torch.nan, 0.0]]), 0.1).weights.isnan().any()
+
+
 def test_half_precision_with_extreme_draws_stays_finite():
-    logits = torch.tensor([60000.0, -60000.0, 0.0, 59968.0], dtype=torch.half, requires_grad=True)
-    soft = losses.gumbel_softmax(logits, 0.1, torch.tensor([0.0, 1.0, 0.5, 1.0], dtype=torch.half))
+    logits = torch.tensor([[60000.0, -60000.0, 0.0, 59968.0]], dtype=torch.half, requires_grad=True)
+    soft = dense(gumbel_softmax(logits, 0.1, torch.tensor([[0.0, 1.0, 0.5, 1.0]], dtype=torch.half)), 4)
     (soft * torch.arange(4)).sum().backward()
     assert soft.sum().item() == pytest.approx(1)
     assert logits.grad.isfinite().all()
@@ -72,26 +101,28 @@ def test_language_model_loss_on_paper():
         def __init__(self):
             super().__init__()
             table = torch.tensor([[0.5, 0.25, 0.25], [0.2, 0.2, 0.6], [0.8, 0.1, 0.1]]).log()
-            self.decoder = Namespace(embed_tokens=torch.nn.Embedding.from_pretrained(table))
+            self.embed_tokens = torch.nn.Embedding.from_pretrained(table)
+            self.output_layer = torch.nn.Identity()
 
-        def forward(self, tokens):
-            return (self.decoder.embed_tokens(tokens),)
+        def forward(self, tokens, features_only):
+            return (self.embed_tokens(tokens),)
 
-    soft = torch.tensor([[[0.5, 0.5, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]]])
+    soft = SoftWords(torch.tensor([[0, 1], [2, 0]]), torch.tensor([[0.5, 0.5], [1.0, 0.0]]))
     first = -(0.5 * log(0.8) + 0.5 * log(0.1))
     # Half of each of two embeddings gives the geometric mean of their distributions.
     second = -log(0.15**0.5 / (0.1**0.5 + 0.05**0.5 + 0.15**0.5))
-    loss = losses.language_model_loss(Bigram(), soft, torch.tensor([[0, EOS, PAD]]), pad=PAD, eos=EOS)
+    lm = Namespace(decoder=Bigram())
+    loss = losses.language_model_loss(lm, soft, torch.tensor([[0, EOS, PAD]]), pad=PAD, eos=EOS)
     assert loss.item() == pytest.approx((first + second) / 2)
 
 
-def test_one_hot_input_gives_the_ordinary_cross_entropy(lm, tokens, dictionary):
+def test_one_hot_input_gives_the_ordinary_cross_entropy(lm, tokens):
     total = sum(
         F.cross_entropy(lm(torch.tensor([[EOS, *row[:-1]]]))[0][0], torch.tensor(row), reduction="sum")
         for row in ([4, 5, 6, 7, 2], [8, 9, 2])
     )
-    one_hot = F.one_hot(tokens, len(dictionary)).float()
-    assert losses.language_model_loss(lm, one_hot, tokens, pad=PAD, eos=EOS) == pytest.approx(total / 8)
+    loss = losses.language_model_loss(lm, one_hot(tokens), tokens, pad=PAD, eos=EOS)
+    assert loss == pytest.approx(total / 8)
     assert losses.token_losses(lm, tokens, pad=PAD, eos=EOS).sum() == pytest.approx(total)
 
 
@@ -100,10 +131,9 @@ def test_similarity_loss_on_paper():
     assert losses.similarity_loss(source, output).item() == pytest.approx((1**2 + 0.4**2) / 2)
 
 
-def test_soft_inputs_are_encoded_like_tokens_and_padding_is_masked(model, tokens, dictionary):
+def test_soft_inputs_are_encoded_like_tokens_and_padding_is_masked(model, tokens):
     model.eval()
-    one_hot = F.one_hot(tokens, len(dictionary)).float()
-    summed = losses.sum_states(losses.encode_soft(model.encoder, one_hot, tokens, PAD), tokens, PAD)
+    summed = losses.sum_states(losses.encode_soft(model.encoder, one_hot(tokens), tokens, PAD), tokens, PAD)
     alone = model.encoder(torch.tensor([[8, 9, 2]]))["encoder_out"][0].sum(0)[0]
     assert torch.allclose(summed[1], alone, atol=1e-5)
 
