@@ -152,5 +152,5 @@ def _describe(error: Any) -> str:
         close = get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
         message = "no such setting" + (f" (did you mean {close[0]}?)" if close else "")
     elif error["type"] == "string_pattern_mismatch" and "ssnmt" in error["ctx"]["pattern"]:
-        message = "a system is named ssnmt, joint or control, with an optional suffix such as joint-small"
+        message = "a system is named ssnmt, joint, control or phrase, with any suffix, as in joint-small"
     return f"{key}: {message}" if key else message
