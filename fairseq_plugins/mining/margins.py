@@ -20,10 +20,30 @@ class Matches(NamedTuple):
 def best_matches(left: np.ndarray, right: np.ndarray, k: int) -> Matches:
     """Match each of `left` [m, width] with one of `right` [n, width]."""
     forward, backward = nearest(left, right, k), nearest(right, left, k)
+    _add_missed(*forward, *backward)
+    _add_missed(*backward, *forward)
     left_density, right_density = _mean_cosine(*forward), _mean_cosine(*backward)
     partner, margin = _best(*forward, left_density, right_density)
     partners_best, _ = _best(*backward, right_density, left_density)
     return Matches(partner, margin, (partner != NONE) & (partners_best[partner] == np.arange(len(left))))
+
+
+def _add_missed(cosines: np.ndarray, ids: np.ndarray, back_cosines: np.ndarray, back_ids: np.ndarray) -> None:
+    """An approximate search misses other neighbours than the search back. Put those in, for the worst."""
+    worst = cosines.min(1)  # [queries]
+    for start in range(0, len(back_ids), _BLOCK):
+        found, values = back_ids[start : start + _BLOCK], back_cosines[start : start + _BLOCK]  # [block, k]
+        better = (found != NONE) & (values > worst[found])
+        queries, values, finders = found[better], values[better], start + better.nonzero()[0]  # [offers]
+        waiting = np.flatnonzero((ids[queries] != finders[:, None]).all(1))
+        waiting = waiting[np.argsort(-values[waiting], kind="stable")]
+        while len(waiting):  # Each round places every query's best offer, so there are at most k.
+            rows, first = np.unique(queries[waiting], return_index=True)
+            places = cosines[rows].argmin(1)
+            cosines[rows, places], ids[rows, places] = values[waiting[first]], finders[waiting[first]]
+            worst[rows] = cosines[rows].min(1)
+            waiting = np.delete(waiting, first)
+            waiting = waiting[values[waiting] > worst[queries[waiting]]]
 
 
 def _mean_cosine(cosines: np.ndarray, ids: np.ndarray) -> np.ndarray:

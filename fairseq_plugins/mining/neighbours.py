@@ -1,16 +1,19 @@
 """Nearest neighbours by cosine. The index depends on the corpus's size, and on whether FAISS has a GPU."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 EXACT_UP_TO = 20_000
 EXACT_ON_GPU_UP_TO = 1_000_000
 NONE = -1  # FAISS's id for "no neighbour found"
-_QUERY_BLOCK = 100_000
+_QUERY_BLOCK = 12_500
 _SCORE_BLOCK = 1 << 20  # cosines held at a time
 _KMEANS = {"niter": 10, "max_points_per_centroid": 64, "spherical": True}
 
@@ -23,10 +26,31 @@ def nearest(queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.nda
     exact = len(candidates) <= (EXACT_ON_GPU_UP_TO if on_gpu else EXACT_UP_TO)
     index = faiss_index(candidates, exact=exact, on_gpu=on_gpu) if exact or on_gpu else _Cells(candidates)
     cosines, ids = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
-    for start in range(0, len(queries), _QUERY_BLOCK):
+
+    def search(start: int) -> None:
         block = slice(start, start + _QUERY_BLOCK)
         cosines[block], ids[block] = index.search(queries[block], k)
+
+    starts = range(0, len(queries), _QUERY_BLOCK)
+    if isinstance(index, _Cells):
+        with _one_thread_a_task() as pool:
+            list(pool.map(search, starts))
+    else:
+        for start in starts:
+            search(start)
     return cosines, ids
+
+
+@contextmanager
+def _one_thread_a_task() -> Iterator[ThreadPoolExecutor]:
+    # Called in turn, NumPy's and PyTorch's own threads would spin while they wait, and starve each other.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(threads)
 
 
 def cells_and_probes(size: int) -> tuple[int, int]:
@@ -74,9 +98,10 @@ class _Cells:
             for members, visitors in zip(self._members, self._rows_by_cell(visits), strict=True):
                 if not len(members):
                     continue
-                vectors = self._candidates[members].T  # [width, members]
+                vectors = self._candidates[members].numpy().T  # [width, members]
                 for rows in visitors.split(max(1, _SCORE_BLOCK // len(members))):
-                    scores = queries[rows] @ vectors  # [rows, members]
+                    # On AMD processors NumPy multiplies twice as fast as PyTorch.
+                    scores = torch.from_numpy(block.take(rows.numpy(), 0) @ vectors)  # [rows, members]
                     better = scores.amax(1) > best[rows, -1]
                     rows = rows[better]
                     best[rows], places = torch.cat([best[rows], scores[better]], dim=1).topk(k)

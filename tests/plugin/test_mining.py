@@ -82,6 +82,15 @@ def test_large_corpora_are_searched_in_cells_and_in_blocks(monkeypatch):
     assert len(expected & found) > 0.98 * max(len(expected), len(found)) > 2000
 
 
+def test_neighbours_that_only_the_search_back_found_replace_the_worst(monkeypatch):
+    monkeypatch.setattr(margins, "_BLOCK", 3)
+    cosines, ids = np.array([[0.5, 0.2], [0.9, -np.inf]]), np.array([[0, 1], [4, -1]])
+    back_cosines, back_ids = np.array([[0.5, 0.1, 0.7, 0.6, 0.9]]).T, np.array([[0, 1, 0, 0, 1]]).T
+    margins._add_missed(cosines, ids, back_cosines, back_ids)
+    found = [dict(zip(*row, strict=True)) for row in zip(ids.tolist(), cosines.tolist(), strict=True)]
+    assert found == [{2: 0.7, 3: 0.6}, {4: 0.9, 1: 0.1}]
+
+
 def test_the_index_that_a_gpu_would_copy_finds_the_neighbours():
     queries, candidates = (side.states for side in corpora(100, 4000))
     ids = neighbours.faiss_index(candidates, exact=False, on_gpu=False).search(queries, 1)[1]
