@@ -16,10 +16,10 @@ dependencies:
   - rich>=13
   - sacrebleu>=2.4,<3
   - scikit-learn>=1.4
-  - threadpoolctl>=3.1
   - sentencepiece>=0.2
   - spacy>=3.8
   - tensorboardx>=2.6
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - transformers>=5
   - typer>=0.15
