@@ -71,7 +71,8 @@ class StyleTransferTask(MonolingualTask):
         """Only training and validation come here, so this is where their helpers are loaded."""
         if getattr(cfg, "_name", None) != "joint_style_transfer":
             raise UserError("the task style_transfer needs --criterion joint_style_transfer")
-        criterion, own = super().build_criterion(cfg, from_checkpoint), self.cfg
+        # conda-forge's fairseq has no `from_checkpoint`, and our criterion has no use for it.
+        criterion, own = super().build_criterion(cfg), self.cfg
         self._joint = cfg.alpha < 1
         if own.lm_path:
             dictionary = Path(own.lm_dict) if own.lm_dict else Path(own.lm_path).with_name("dict.txt")
