@@ -110,8 +110,14 @@ class _Cells:
         return best.numpy(), ids.numpy()
 
     def _closest_cells(self, vectors: Tensor, count: int) -> Tensor:
-        blocks = vectors.split(max(1, _SCORE_BLOCK // len(self._centres)))
-        return torch.cat([(block @ self._centres.T).topk(count).indices for block in blocks])
+        # Filled in place: small results kept between the blocks' scores would pin gigabytes of freed heap.
+        cells = torch.empty(len(vectors), count, dtype=torch.long)
+        step = max(1, _SCORE_BLOCK // len(self._centres))
+        for start in range(0, len(vectors), step):
+            cells[start : start + step] = (
+                (vectors[start : start + step] @ self._centres.T).topk(count).indices
+            )
+        return cells
 
     def _rows_by_cell(self, cells: Tensor) -> Iterator[Tensor]:
         """For each cell, the rows of `cells` [rows, choices] that name it."""
