@@ -12,7 +12,8 @@ from untranslate.text.lines import MAX_LINE_CHARACTERS, read_lines
         ("a.txt", b"one\n\ntwo\n"),
         ("a.txt", b"\xef\xbb\xbfone\r\n\r\ntwo"),
         ("a.txt", b"one\r\rtwo\r"),
-        ("a.TXT.GZ", gzip.compress(b"one\n\ntwo\n")),
+        # The bytes are part of the test's id, which must be the same in every worker.
+        ("a.TXT.GZ", gzip.compress(b"one\n\ntwo\n", mtime=0)),
     ],
 )
 def test_files_as_people_save_them(tmp_path, name, content):
