@@ -16,8 +16,8 @@ from torch import Tensor, nn
 
 from fairseq_plugins.decoding import greedy_decode
 from fairseq_plugins.losses import token_losses
+from untranslate.meaning.damage import has_new_loop, length_is_off
 from untranslate.text.codec import join_subwords
-from untranslate.text.damage import has_new_loop, length_is_off
 from untranslate.text.tokens import detokenise
 
 

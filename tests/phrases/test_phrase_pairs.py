@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from untranslate.meaning.links import same_links
 from untranslate.phrases.candidates import mine_candidates
 from untranslate.phrases.corpus import Corpus
-from untranslate.phrases.links import same_links
-from untranslate.phrases.pairs import PhraseTable, load_phrase_pairs, save_phrase_pairs
 from untranslate.phrases.synthesis import synthesise
 from untranslate.phrases.verification import Verifier
 from untranslate.text.edits import edited_words
+from untranslate.text.phrase_pairs import PhraseTable, load_phrase_pairs, save_phrase_pairs
 
 SUBJECTS, THINGS = ("members", "voters", "farmers"), ("peace", "growth", "access", "safety")
 

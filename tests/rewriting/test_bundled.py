@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from untranslate import Rewriter
-from untranslate.rewriting.folder import BUNDLED
+from untranslate.rewriting.proposers.seq2seq.folder import BUNDLED
 
 ROOT = Path(__file__).parents[2]
 

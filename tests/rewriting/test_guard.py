@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from untranslate.phrases.pairs import PhrasePair
-from untranslate.rewriting.guard import Guard
-from untranslate.rewriting.lexicon import Lexicon
-from untranslate.rewriting.quotes import quoted_spans
+from untranslate.meaning.quotes import quoted_spans
+from untranslate.rewriting.proposers.seq2seq.evidence import Guard
+from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
 from untranslate.text.edits import apply_edits, find_edits
+from untranslate.text.phrase_pairs import PhrasePair
 from untranslate.text.tokens import model_view
 
 FUNCTION_WORDS = ["the", "we", "it", "is", "a", "of", "these", "not", "so", "and"]

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from untranslate import UserError
+from untranslate.formats.json_records import json_records
+from untranslate.formats.table_records import table_records
 from untranslate.rewriting.files import read_records
-from untranslate.rewriting.json_records import json_records
-from untranslate.rewriting.table_records import table_records
 
 
 def shouted(records):

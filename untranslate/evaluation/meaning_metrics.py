@@ -10,8 +10,8 @@ from untranslate.evaluation.defaults import ENTAILMENT_MODELS, default_bertscore
 from untranslate.evaluation.request import Request
 from untranslate.evaluation.statistics import Figure
 from untranslate.evaluation.texts import Texts
-from untranslate.text import facts as rules
-from untranslate.text.damage import has_new_loop, length_is_off
+from untranslate.meaning import facts as rules
+from untranslate.meaning.damage import has_new_loop, length_is_off
 
 
 def bertscore(texts: Texts, request: Request) -> str:

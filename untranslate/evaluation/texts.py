@@ -12,7 +12,7 @@ import numpy as np
 
 from untranslate.errors import UserError
 from untranslate.evaluation.statistics import Figure
-from untranslate.text.facts import BEFORE_A_CAPITAL
+from untranslate.meaning.facts import BEFORE_A_CAPITAL
 from untranslate.text.lines import read_aligned, read_lines
 from untranslate.text.tokens import UNKNOWN, model_view, tokenise
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from untranslate.meaning import facts
+from untranslate.meaning.links import same_links
 from untranslate.phrases.corpus import Corpus, hash_rows, look_up, split_anchors
-from untranslate.phrases.links import same_links
-from untranslate.phrases.pairs import START, Phrase
-from untranslate.text import facts
+from untranslate.text.phrase_pairs import START, Phrase
 
 _LONGEST = 5
 # A context that takes almost anything, such as "of the _ of the", says little about its fillers.

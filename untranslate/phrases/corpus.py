@@ -9,7 +9,7 @@ from operator import eq
 
 import numpy as np
 
-from untranslate.phrases.pairs import START, Phrase, PhrasePair
+from untranslate.text.phrase_pairs import START, Phrase, PhrasePair
 
 # A neighbour suits a phrase if it is at least this common beside it, relative to the phrase that it replaces.
 _MIN_NEIGHBOUR_RATIO = 0.25

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from untranslate.phrases.corpus import Corpus
-from untranslate.phrases.pairs import START, PhrasePair, PhraseTable
 from untranslate.text.edits import Edit, edited_words, find_edits
+from untranslate.text.phrase_pairs import START, PhrasePair, PhraseTable
 
 Example = tuple[list[str], list[str]]  # source and target
 

@@ -10,7 +10,7 @@ import numpy as np
 from untranslate.phrases.candidates import Candidate
 from untranslate.phrases.checkers import TextPair
 from untranslate.phrases.corpus import Corpus, split_anchors
-from untranslate.phrases.pairs import START, Phrase
+from untranslate.text.phrase_pairs import START, Phrase
 from untranslate.text.tokens import detokenise
 
 Scorer = Callable[[Sequence[TextPair]], np.ndarray]

@@ -10,14 +10,14 @@ from jinja2 import Template
 
 from untranslate import __version__
 from untranslate.files import write_versioned
-from untranslate.phrases.pairs import load_phrase_pairs
 from untranslate.pipeline.pair_files import read_pairs
 from untranslate.pipeline.step import run_step
 from untranslate.pipeline.training_log import best_validation
-from untranslate.rewriting import folder
-from untranslate.rewriting.lexicon import Lexicon
+from untranslate.rewriting.proposers.seq2seq import folder
+from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
 from untranslate.text import codec
 from untranslate.text.lines import read_lines
+from untranslate.text.phrase_pairs import load_phrase_pairs
 
 _DEV_FIGURES = {
     "valid_num_updates": "Updates",

@@ -9,11 +9,11 @@ import typer
 from untranslate.errors import UserError
 from untranslate.phrases import synthesis
 from untranslate.phrases.corpus import Corpus
-from untranslate.phrases.pairs import load_phrase_pairs, save_phrase_pairs
 from untranslate.pipeline.config import Phrases, Synthetic
 from untranslate.pipeline.step import run_step
 from untranslate.text.codec import Codec, join_subwords
 from untranslate.text.lines import read_lines
+from untranslate.text.phrase_pairs import load_phrase_pairs, save_phrase_pairs
 from untranslate.text.tables import tsv_row
 
 _DEFAULT = Phrases()

@@ -15,10 +15,10 @@ from tqdm import tqdm
 
 from untranslate.errors import UserError
 from untranslate.files import atomic_path
-from untranslate.rewriting.json_records import json_records
-from untranslate.rewriting.records import Record, content_start, plain_records
+from untranslate.formats.json_records import json_records
+from untranslate.formats.records import Record, content_start, plain_records
+from untranslate.formats.table_records import table_records
 from untranslate.rewriting.rewriter import Rewriter
-from untranslate.rewriting.table_records import table_records
 from untranslate.text.lines import is_gzip, name_of, read_raw_lines
 
 _JSON, _TABLES = (".jsonl", ".ndjson", ".json"), {".csv": ",", ".tsv": "\t", ".tab": "\t"}

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, overload
 
 from untranslate.errors import UserError
-from untranslate.rewriting.decoder import Decoder
-from untranslate.rewriting.folder import BUNDLED, ModelFolder
-from untranslate.rewriting.guard import HIDDEN_TEXT, Decision, Guard
-from untranslate.rewriting.quotes import quoted_spans
+from untranslate.meaning.quotes import quoted_spans
+from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
+from untranslate.rewriting.proposers.seq2seq.evidence import HIDDEN_TEXT, Decision, Guard
+from untranslate.rewriting.proposers.seq2seq.folder import BUNDLED, ModelFolder
 from untranslate.text.codec import Sentence, join_subwords
 from untranslate.text.edits import apply_edits, find_edits, touches_hidden_text
 from untranslate.text.lines import MAX_LINE_CHARACTERS

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from untranslate.phrases.pairs import PhrasePair
+from untranslate.meaning.facts import BEFORE_A_CAPITAL
 from untranslate.text.edits import Edit, find_edits
-from untranslate.text.facts import BEFORE_A_CAPITAL
+from untranslate.text.phrase_pairs import PhrasePair
 
 _MIN_COUNT = 5
 _SMOOTHING = 2.0

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from untranslate.phrases.links import same_links
-from untranslate.phrases.pairs import PhraseTable
-from untranslate.rewriting.lexicon import Lexicon
-from untranslate.text import facts
+from untranslate.meaning import facts
+from untranslate.meaning.damage import has_new_loop, length_is_off
+from untranslate.meaning.links import same_links
+from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
 from untranslate.text.codec import Sentence
-from untranslate.text.damage import has_new_loop, length_is_off
 from untranslate.text.edits import Edit, edited_words, touches_hidden_text
+from untranslate.text.phrase_pairs import PhraseTable
 from untranslate.text.tokens import first_word
 
 HIDDEN_TEXT = "touches text that the model cannot read"

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.files import read_versioned
-from untranslate.rewriting.lexicon import Lexicon
+from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
 from untranslate.text.codec import Codec
 
 FORMAT = 1
 MANIFEST, WEIGHTS, LEXICON, CARD = "model.json", "weights", "lexicon.json.gz", "README.md"
-BUNDLED = Path(__file__).parent.parent / "models" / "en"
+BUNDLED = Path(__file__).parents[3] / "models" / "phrases"
 
 
 @dataclass(frozen=True)

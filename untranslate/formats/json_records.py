@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from untranslate.errors import UserError
-from untranslate.rewriting.records import NumberedLines, Record, content_start
+from untranslate.formats.records import NumberedLines, Record, content_start
 
 _DECODER = json.JSONDecoder()
 _SKIPPED = re.compile(r"[\s,:]*")

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from untranslate.errors import UserError
-from untranslate.rewriting.records import NumberedLines, Record, content_start
+from untranslate.formats.records import NumberedLines, Record, content_start
 from untranslate.text.lines import MAX_LINE_CHARACTERS
 from untranslate.text.tables import looks_like_formula
 

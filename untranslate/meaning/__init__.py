@@ -1,0 +1,1 @@
+"""What no change of style may touch. The guard and the evaluation share it."""

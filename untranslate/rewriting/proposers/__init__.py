@@ -1,0 +1,1 @@
+"""The sources of edits. Each sees sentences, and knows nothing of files."""

@@ -1,0 +1,1 @@
+"""The fairseq models that `untranslate run` exports, as a proposer."""
