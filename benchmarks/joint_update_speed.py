@@ -25,7 +25,7 @@ from fairseq_plugins.decoding import without_dropout
 from fairseq_plugins.gumbel import gumbel_softmax
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
-from untranslate.pipeline.step import run_step
+from untranslate.runner.step import run_step
 
 
 class Baseline(JointStyleTransferCriterion):

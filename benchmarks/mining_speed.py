@@ -16,12 +16,12 @@ import numpy as np
 import torch
 
 from fairseq_plugins.data.datasets import load_sentences
-from fairseq_plugins.mining import neighbours
-from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
 from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
 from fairseq_plugins.models.frozen import load_frozen
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
-from untranslate.pipeline.step import run_step
+from untranslate.mining import neighbours
+from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.runner.step import run_step
 
 K = MiningSettings.neighbours
 PairSet = set[tuple[int, int]]
@@ -46,7 +46,7 @@ def exact(left: SentenceVectors, right: SentenceVectors) -> PairSet:
         ]
         return tuple(torch.cat(column).numpy() for column in zip(*blocks, strict=True))
 
-    with patch("fairseq_plugins.mining.margins.nearest", nearest):
+    with patch("untranslate.mining.margins.nearest", nearest):
         return ours(left, right)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from timing import measure
 
-from untranslate.pipeline.step import run_step
+from untranslate.runner.step import run_step
 from untranslate.text.lines import read_lines, write_lines
 
 CONFIG = Path(__file__).resolve().parent.parent / "configs" / "cpu.yaml"

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from timing import measure
 
-from untranslate.pipeline.generation import read_hypotheses
-from untranslate.pipeline.stage import USER_DIR
-from untranslate.pipeline.step import run_step
+from untranslate.recipes.style_transfer.generation import read_hypotheses
 from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
 from untranslate.rewriting.proposers.seq2seq.folder import ModelFolder
+from untranslate.runner.stage import USER_DIR
+from untranslate.runner.step import run_step
 from untranslate.text.lines import read_lines
 
 # Lines that the model has no room for are cut from the baseline's input, since they would stop it.

@@ -6,7 +6,7 @@ import sys
 import time
 from pathlib import Path
 
-from untranslate.pipeline.process import PROGRAMS
+from untranslate.runner.process import PROGRAMS
 
 
 def measure(script: str, folder: Path) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from fairseq.data import Dictionary, indexed_dataset
 
-from untranslate.pipeline.step import run_step
+from untranslate.runner.step import run_step
 from untranslate.text.lines import read_lines
 
 

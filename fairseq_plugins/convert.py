@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ctranslate2.converters import FairseqConverter
 
-from untranslate.pipeline.step import run_step
+from untranslate.runner.step import run_step
 
 
 def convert(checkpoint: Path, data: Path, out: Path) -> None:

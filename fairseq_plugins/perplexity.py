@@ -9,8 +9,8 @@ from fairseq.data import Dictionary, data_utils
 from fairseq_plugins.data.datasets import pad_batch
 from fairseq_plugins.losses import token_losses
 from fairseq_plugins.models.frozen import load_language_model
-from untranslate.pipeline.step import run_step
 from untranslate.pretrained import pick_device
+from untranslate.runner.step import run_step
 from untranslate.text.codec import DICTIONARY, Codec
 from untranslate.text.lines import read_lines
 

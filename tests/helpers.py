@@ -4,7 +4,7 @@ import sys
 import time
 from pathlib import Path
 
-from untranslate.pipeline.process import PROGRAMS
+from untranslate.runner.process import PROGRAMS
 
 ROOT = Path(__file__).parent.parent
 DEMO, DEMO_CONFIG = ROOT / "data" / "demo", ROOT / "configs" / "demo.yaml"

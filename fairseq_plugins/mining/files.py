@@ -10,16 +10,16 @@ import numpy as np
 import torch
 from fairseq.data import Dictionary
 
-from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
 from fairseq_plugins.mining.vectors import SentenceVectors, finite_rows, pooled, sentence_vectors
 from fairseq_plugins.models.frozen import load_frozen
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from untranslate.errors import UserError
 from untranslate.files import write_text
-from untranslate.pipeline.data_stages import TEXT
-from untranslate.pipeline.pair_files import MinedPair, format_pairs
-from untranslate.pipeline.step import run_step
+from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.pair_files import MinedPair, format_pairs
 from untranslate.pretrained import load_pretrained, padded_batches, pick_device
+from untranslate.recipes.style_transfer.data_stages import TEXT
+from untranslate.runner.step import run_step
 from untranslate.text.codec import Codec
 from untranslate.text.lines import read_lines
 

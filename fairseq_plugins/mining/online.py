@@ -8,11 +8,11 @@ import numpy as np
 from fairseq.data import Dictionary
 
 from fairseq_plugins.mining import workers
-from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
 from fairseq_plugins.mining.vectors import SentenceVectors, finite_rows, sentence_vectors
 from untranslate.errors import UserError
 from untranslate.files import write_text
-from untranslate.pipeline.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
+from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
 from untranslate.text.codec import join_subwords
 
 logger = logging.getLogger("fairseq_plugins")

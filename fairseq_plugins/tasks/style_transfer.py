@@ -12,12 +12,12 @@ from omegaconf import II
 from torch import Tensor, nn
 
 from fairseq_plugins.data.datasets import Joined, PairDataset, cycled, fitting, load_sentences, noised_rows
-from fairseq_plugins.mining.filters import FILTERS, MiningSettings
 from fairseq_plugins.mining.online import PairMiner
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from fairseq_plugins.validation import UnsupervisedValidator
 from untranslate.errors import UserError
+from untranslate.mining.filters import FILTERS, MiningSettings
 
 FilterChoice: Any = ChoiceEnum(list(FILTERS))
 ValidationChoice: Any = ChoiceEnum(["unsupervised", "parallel"])

@@ -144,7 +144,7 @@ def test_lexical_density_counts_content_words_that_are_no_stop_words(tmp_path):
 
 
 def test_perplexity_is_the_one_that_fairseq_reports(demo_run, tmp_path):
-    from untranslate.pipeline.training_log import best_validation
+    from untranslate.runner.training_log import best_validation
 
     lines = lines_of(DEMO / "dev.original.txt")
     result = evaluated(tmp_path, lines, {"out": lines}, metrics=["perplexity"], lm=demo_run / "lm-finetune")

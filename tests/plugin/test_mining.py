@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 import torch
 
-from fairseq_plugins.mining import margins, neighbours
-from fairseq_plugins.mining.filters import MiningSettings, mine_pairs
 from fairseq_plugins.mining.online import PairMiner
 from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
 from untranslate import UserError
-from untranslate.pipeline.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
+from untranslate.mining import margins, neighbours
+from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
 
 
 class Sentences(list):

@@ -28,7 +28,7 @@ def mine(
 ) -> None:
     """Find the sentences of two files that say nearly the same."""
     from untranslate.files import refuse_overwriting
-    from untranslate.pipeline.stage import command
+    from untranslate.runner.stage import command
 
     out = file_or_stream(out)
     refuse_overwriting(out, [translated, original])

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from untranslate.evaluation.charts import Axis, spread_labels
 from untranslate.evaluation.table import LEGEND, SIGNIFICANT, table_lines
 from untranslate.evaluation.verdict import AT_LEAST
-from untranslate.pipeline.pair_files import MinedPair
+from untranslate.mining.pair_files import MinedPair
 from untranslate.text.edits import find_edits
 
 

@@ -1,0 +1,87 @@
+"""The evaluation step of a study: the paper's tables, from every system's outputs."""
+
+from operator import itemgetter
+from pathlib import Path
+from typing import Any
+
+from untranslate.bleu.origins import ORIGINAL, TRANSLATED, UNKNOWN
+from untranslate.bleu.scores import score_systems
+from untranslate.files import write_versioned
+from untranslate.recipes.backtranslation.config import DEV
+from untranslate.recipes.backtranslation.decoding import FORCED, output_name
+from untranslate.recipes.backtranslation.scored_sets import ScoredSet, load_sets
+from untranslate.runner.step import run_step
+from untranslate.text.lines import read_lines
+
+FORMAT = 1
+SELECTION = "selection"
+_EXAMPLES = 4
+Outputs = dict[str, list[str]]
+
+
+def analyse(prepared: Path, out: Path, systems: list[str]) -> None:
+    """Write OUT. It reads generate-SYSTEM for each of SYSTEMS, of which the first is the baseline."""
+    sets = load_sets(prepared)
+    outputs = {name: _read_outputs(systems, name) for name in sets}
+    forced = [system for system in systems if system + FORCED in outputs[DEV]]
+    dev = _score(sets[DEV], outputs[DEV])
+    choices = {SELECTION: choose([result for result in dev if result["name"] in systems])}
+    if forced:
+        choices[SELECTION + FORCED] = choose(dev)
+
+    tests = {}
+    for name, scored in sets.items():
+        if name == DEV:
+            continue
+        texts = outputs[name]
+        routed = {row: route(texts, scored.origins.labels, choice) for row, choice in choices.items()}
+        tests[name] = {
+            "systems": _score(scored, {system: texts[system] for system in systems} | routed),
+            "forced": [_score(scored, {row: texts[row] for row in (s, s + FORCED)})[1] for s in forced],
+            "tag": [_score(scored, {row: texts[row] for row in pair})[1] for pair in _twins(systems)],
+            "examples": _examples(scored, texts),
+        }
+    write_versioned(out, FORMAT, {"dev": dev, "choices": choices, "tests": tests})
+
+
+def choose(dev: list[dict[str, Any]]) -> dict[str, str]:
+    """For each origin, the system with the best BLEU on it. Failing such segments, the best overall."""
+    subsets = {side: side if dev[0]["sizes"][side] else "all" for side in (ORIGINAL, TRANSLATED)}
+    subsets[UNKNOWN] = "all"
+    return {origin: max(dev, key=itemgetter(subset))["name"] for origin, subset in subsets.items()}
+
+
+def route(outputs: Outputs, labels: list[str], choice: dict[str, str]) -> list[str]:
+    return [outputs[choice[label]][index] for index, label in enumerate(labels)]
+
+
+def _twins(systems: list[str]) -> list[tuple[str, str]]:
+    """Systems named NAME and tagged-NAME, whose difference is the effect of the tag."""
+    return [(system, f"tagged-{system}") for system in systems if f"tagged-{system}" in systems]
+
+
+def _read_outputs(systems: list[str], scored_set: str) -> Outputs:
+    paths = {
+        system + (FORCED if forced else ""): Path(f"generate-{system}") / output_name(scored_set, forced)
+        for forced in (False, True)
+        for system in systems
+    }
+    return {row: list(read_lines(path)) for row, path in paths.items() if path.exists()}
+
+
+def _score(scored: ScoredSet, outputs: Outputs) -> list[dict[str, Any]]:
+    return score_systems(outputs, scored.references, scored.origins)
+
+
+def _examples(scored: ScoredSet, outputs: Outputs) -> list[dict[str, str]]:
+    """Segments spread evenly over the set."""
+    labels, targets = scored.origins.labels, scored.targets
+    return [
+        {f"source ({labels[i]})": scored.sources[i], "human translation": targets[i]}
+        | {row: lines[i] for row, lines in outputs.items()}
+        for i in range(0, len(labels), -(-len(labels) // _EXAMPLES))
+    ]
+
+
+if __name__ == "__main__":
+    run_step(analyse)

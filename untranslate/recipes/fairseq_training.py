@@ -1,0 +1,94 @@
+"""Spells a `Training` and a `Shape` as flags of `fairseq-train`."""
+
+from typing import Any
+
+from untranslate.recipes.style_transfer.config import RunSettings, Shape, Training
+from untranslate.runner.stage import USER_DIR, Command, command, work_folder
+
+
+def train_command(
+    config: RunSettings,
+    stage: str,
+    data: str,
+    training: Training,
+    beta2: float,
+    /,
+    clip_norm: float = 1.0,
+    **options: Any,
+) -> Command:
+    linear = training.schedule == "linear"
+    return command(
+        *_launcher(config),
+        "fairseq-train",
+        data,
+        user_dir=USER_DIR,
+        **options,
+        optimizer="adam",
+        adam_betas=f"(0.9,{beta2})",
+        clip_norm=clip_norm,
+        lr=training.lr,
+        lr_scheduler="polynomial_decay" if linear else "inverse_sqrt",
+        total_num_update=training.updates if linear else None,
+        warmup_updates=training.warmup,
+        dropout=training.dropout,
+        max_tokens=training.max_tokens,
+        batch_size=training.batch_size,
+        update_freq=training.accumulate,
+        max_update=training.updates,
+        max_epoch=training.max_epochs or None,
+        patience=training.patience or None,
+        save_dir=work_folder(stage),
+        save_interval_updates=training.save_every,
+        keep_interval_updates=1,
+        no_epoch_checkpoints=True,
+        seed=config.seed,
+        fp16=config.fp16,
+        cpu=config.resources.device == "cpu",
+        **_distribution(config),
+        num_workers=0,
+        log_format="json",
+        log_interval=20,
+        tensorboard_logdir=f"{work_folder(stage)}/tensorboard",
+    )
+
+
+def _launcher(config: RunSettings) -> list[str]:
+    workers, nodes = config.workers or 1, config.resources.nodes
+    if workers == 1:
+        return []
+    worker = ["python", "-m", "untranslate.runner.worker"]
+    if nodes:
+        return ["srun", f"--nodes={nodes}", f"--ntasks={workers}", "--kill-on-bad-exit", *worker]
+    return [
+        "torchrun",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        f"--nproc-per-node={workers}",
+        "--no-python",
+        *worker,
+    ]
+
+
+def _distribution(config: RunSettings) -> dict[str, Any]:
+    if (config.workers or 1) == 1:
+        return {"distributed_world_size": 1}
+    return {
+        "distributed_world_size": config.workers,
+        "distributed_init_method": "env://",
+        "distributed_no_spawn": True,
+        "distributed_backend": "nccl" if config.needs_gpu else "gloo",
+        # The joint loss calls parts of the model several times in an update, which PyTorch's DDP forbids.
+        "ddp_backend": "legacy_ddp",
+        "load_checkpoint_on_all_dp_ranks": True,
+    }
+
+
+def shape_flags(shape: Shape, *parts: str) -> dict[str, Any]:
+    values = {
+        "layers": shape.layers,
+        "embed_dim": shape.width,
+        "ffn_embed_dim": shape.ffn,
+        "attention_heads": shape.heads,
+        "normalize_before": shape.pre_norm,
+    }
+    return {f"{part}_{name}": value for part in parts for name, value in values.items()}

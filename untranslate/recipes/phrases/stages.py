@@ -1,0 +1,36 @@
+"""The stages that make training pairs from verified phrases."""
+
+from untranslate.recipes.style_transfer.config import Config
+from untranslate.recipes.style_transfer.data_stages import PHRASE_PAIRS, SIDES, TEXT, binarise
+from untranslate.runner.stage import Stage, settings_of, step, work_folder
+
+SYNTHETIC = "synthetic/bin"
+_CORPUS = [f"{TEXT}/*", *(f"prepare/subwords/train.{pile}" for pile in (*SIDES, "mono"))]
+
+
+def phrases_stage(config: Config) -> Stage:
+    phrases = config.phrases
+    verify = step(
+        *("phrases.steps", "verify", "prepare", work_folder("phrases")),
+        # Outside the stage's folder, so that verdicts outlive a change of settings.
+        cache="cache/verdicts.sqlite",
+        **phrases.model_dump(),
+        seed=config.seed,
+        device=config.resources.device,
+    )
+    models = [phrases.screen_model, phrases.entailment_model, phrases.language_model]
+    settings = settings_of(config, "seed", "phrases")
+    return Stage(
+        "phrases", [verify], settings, _CORPUS, result="candidates.tsv", pretrained=models, can_use_gpu=True
+    )
+
+
+def synthetic_stage(config: Config) -> Stage:
+    work = work_folder("synthetic")
+    options = config.synthetic.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
+    commands = [step("phrases.steps", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]
+    for side in SIDES:
+        subwords = {split: f"{work}/{split}.{side}" for split in ("train", "valid")}
+        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", **subwords))
+    settings = settings_of(config, "seed", "synthetic", "validation.sentences")
+    return Stage("synthetic", commands, settings, [*_CORPUS, PHRASE_PAIRS])

@@ -1,0 +1,52 @@
+"""The steps before and after `fairseq-interactive` in a generation stage."""
+
+from pathlib import Path
+
+from untranslate.errors import UserError
+from untranslate.runner.step import run_step
+from untranslate.text.codec import Codec, join_subwords
+from untranslate.text.edits import apply_edits, raw_edits
+from untranslate.text.lines import read_lines, read_raw_lines
+
+
+def encode(text_folder: Path, source: Path, out: Path) -> None:
+    """Write the subwords of each sentence that the model has room for, one sentence a line."""
+    codec = Codec(text_folder)
+    with out.open("w", encoding="utf-8") as stream:
+        for line in read_raw_lines(source):
+            for sentence in (s for s in codec.encode(line) if codec.fits(s.subwords)):
+                stream.write(" ".join(sentence.subwords) + "\n")
+
+
+def restore(text_folder: Path, source: Path, fairseq_output: Path, out: Path) -> None:
+    """Write the source again, with the changes that the hypotheses make."""
+    codec = Codec(text_folder)
+    hypotheses = iter(read_hypotheses(fairseq_output))
+    lines = changed = too_long = 0
+    with out.open("w", encoding="utf-8", newline="") as stream:
+        for line in read_raw_lines(source):
+            edited = []
+            for sentence in codec.encode(line):
+                if not codec.fits(sentence.subwords):
+                    too_long += 1
+                    continue
+                hypothesis = next(hypotheses, None)
+                if hypothesis is None:
+                    raise UserError(f"{fairseq_output} has fewer hypotheses than {source} has sentences")
+                edited.append((sentence, raw_edits(sentence, join_subwords(hypothesis))))
+            rewritten = apply_edits(line, edited)
+            stream.write(rewritten)
+            lines += 1
+            changed += rewritten != line
+    print(f"report: {changed:,} of {lines:,} lines changed; {too_long:,} over-long sentences passed through")
+
+
+def read_hypotheses(fairseq_output: Path) -> list[list[str]]:
+    """The subwords of fairseq's `H-` lines, in input order."""
+    rows = (line.split("\t") for line in read_lines(fairseq_output) if line.startswith("H-"))
+    by_index = {int(row[0].removeprefix("H-")): row[2].split() for row in rows}
+    return [by_index[index] for index in sorted(by_index)]
+
+
+if __name__ == "__main__":
+    run_step(encode, restore)

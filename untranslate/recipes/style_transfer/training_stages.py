@@ -1,0 +1,98 @@
+"""The stages of the rewriting recipe that call `fairseq-train`."""
+
+from typing import Any
+
+from untranslate.evaluation.defaults import default_bertscore_model
+from untranslate.recipes.fairseq_training import shape_flags, train_command
+from untranslate.recipes.phrases.stages import SYNTHETIC
+from untranslate.recipes.style_transfer.config import Config, System, Training
+from untranslate.recipes.style_transfer.data_stages import BIN, SIDES, TEXT
+from untranslate.runner.stage import Stage, command, training_settings, work_folder
+
+LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
+_DAE_CHECKPOINT = "dae/checkpoint_best.pt"
+# These settings of a system are flags of the task or the criterion under the same name.
+_SYSTEM_FLAGS = set(System.model_fields) - set(Training.model_fields)
+_SYSTEM_FLAGS -= {"init", "pairs", "frozen_similarity_encoder", "validate_on"}
+
+
+def _binarised(*names: str) -> list[str]:
+    return [f"{BIN}/dict.txt", *(f"{BIN}/{name}/{split}.*" for name in names for split in ("train", "valid"))]
+
+
+def _rewriter(config: Config) -> dict[str, Any]:
+    return {
+        "arch": "style_transformer",
+        **shape_flags(config.model, "encoder", "decoder"),
+        "max_source_positions": config.data.max_length,
+        "max_target_positions": config.data.max_length,
+        **config.noise.model_dump(),
+        "mask_rates": ",".join(map(str, config.noise.mask_rates)),
+    }
+
+
+def dae_stage(config: Config) -> Stage:
+    options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
+    train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
+    settings = training_settings(config, "data.max_length", "model", "noise", "dae")
+    return Stage("dae", [train], settings, _binarised("all"), updates=config.dae.updates)
+
+
+def lm_stages(config: Config) -> list[Stage]:
+    stages, start = [], None
+    for phase, data in (("pretrain", "all"), ("finetune", "original")):
+        name, training = f"lm-{phase}", getattr(config.lm, phase)
+        train = train_command(
+            *(config, name, f"{BIN}/{data}", training, 0.98),
+            task="language_modeling",
+            arch="transformer_lm",
+            **shape_flags(config.lm.model, "decoder"),
+            share_decoder_input_output_embed=True,
+            sample_break_mode="eos",
+            tokens_per_sample=config.data.max_length,
+            finetune_from_model=start,
+        )
+        # With the text files beside it, the folder is a language model that works anywhere.
+        commands = [command("cp", "-r", f"{TEXT}/.", work_folder(name)), train]
+        settings = training_settings(config, "data.max_length", "lm.model", f"lm.{phase}")
+        reads = [f"{TEXT}/*", *_binarised(data), *filter(None, [start])]
+        stages.append(Stage(name, commands, settings, reads, updates=training.updates))
+        start = f"{name}/checkpoint_best.pt"
+    return stages
+
+
+def system_stage(config: Config, name: str) -> Stage:
+    system, validation = config.systems[name], config.validation
+    parallel = system.validate_on in ("parallel", "synthetic")
+    train_pairs = SYNTHETIC if system.pairs == "synthetic" else None
+    valid_data = {"htr": None, "synthetic": SYNTHETIC}.get(system.validate_on, "roundtrip/bin")
+    scorer = validation.bertscore_model or default_bertscore_model(config.language)
+    checkpoints: dict[str, Any] = {
+        "finetune_from_model": f"{system.init}/checkpoint_best.pt",
+        "lm_path": None if parallel and system.alpha == 1 else LM_CHECKPOINT,
+        "similarity_encoder": _DAE_CHECKPOINT if system.frozen_similarity_encoder else None,
+    }
+    train = train_command(
+        *(config, name, BIN, system, 0.9995),
+        task="style_transfer",
+        criterion="joint_style_transfer",
+        **_rewriter(config),
+        **checkpoints,
+        **system.model_dump(include=_SYSTEM_FLAGS),
+        validation="parallel" if parallel else "unsupervised",
+        train_pairs=train_pairs,
+        valid_data=valid_data,
+        valid_sentences=validation.sentences,
+        valid_min_similarity=validation.min_similarity,
+        bertscore_model=scorer,
+        text_language=config.language,
+    )
+    reads = [*_binarised(*SIDES), *filter(None, checkpoints.values())]
+    for folder, split in ((train_pairs, "train"), (valid_data, "valid")):
+        reads += [f"{folder}/*/{split}.*"] if folder else []
+    settings = training_settings(
+        config, "data.max_length", "language", "model", "noise", "validation", f"systems.{name}"
+    )
+    return Stage(
+        name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer]
+    )
