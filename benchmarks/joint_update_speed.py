@@ -25,6 +25,7 @@ from fairseq_plugins.decoding import without_dropout
 from fairseq_plugins.gumbel import gumbel_softmax
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
+from untranslate.mining.vectors import sum_states
 from untranslate.runner.step import run_step
 
 
@@ -40,8 +41,8 @@ class Baseline(JointStyleTransferCriterion):
             logits = losses.real_logits(model.decoder, tokens, pad=pad, eos=eos, encoder_out=encoded)
             soft = gumbel_softmax(logits, self.cfg.tau)
             similarity = losses.similarity_loss(
-                losses.sum_states(model.encoder(source, lengths)["encoder_out"][0], source, pad),
-                losses.sum_states(losses.encode_soft(model.encoder, soft, tokens, pad), tokens, pad),
+                sum_states(model.encoder(source, lengths)["encoder_out"][0], source, pad),
+                sum_states(losses.encode_soft(model.encoder, soft, tokens, pad), tokens, pad),
             )
         lm = self.task.language_model(model)
         return losses.language_model_loss(lm, soft, tokens, pad=pad, eos=eos), similarity

@@ -16,11 +16,13 @@ import numpy as np
 import torch
 
 from fairseq_plugins.data.datasets import load_sentences
-from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
+from fairseq_plugins.mining.vectors import sentence_vectors
 from fairseq_plugins.models.frozen import load_frozen
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from untranslate.mining import neighbours
-from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.filters import mine_pairs
+from untranslate.mining.settings import MiningSettings
+from untranslate.mining.vectors import SentenceVectors
 from untranslate.runner.step import run_step
 
 K = MiningSettings.neighbours
@@ -40,7 +42,7 @@ def ours(left: SentenceVectors, right: SentenceVectors) -> PairSet:
 
 
 def exact(left: SentenceVectors, right: SentenceVectors) -> PairSet:
-    def nearest(queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, ...]:
+    def nearest(queries: np.ndarray, candidates: np.ndarray, k: int, gpu: bool) -> tuple[np.ndarray, ...]:
         blocks = [
             (block @ torch.from_numpy(candidates).T).topk(k) for block in torch.from_numpy(queries).split(256)
         ]

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from timing import measure
 
-from untranslate.recipes.style_transfer.generation import read_hypotheses
+from untranslate.recipes.fairseq_output import read_hypotheses
+from untranslate.recipes.fairseq_training import USER_DIR
 from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
 from untranslate.rewriting.proposers.seq2seq.folder import ModelFolder
-from untranslate.runner.stage import USER_DIR
 from untranslate.runner.step import run_step
 from untranslate.text.lines import read_lines
 

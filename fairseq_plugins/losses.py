@@ -40,11 +40,6 @@ def encode_soft(encoder: Any, soft: SoftWords, tokens: Tensor, pad: int) -> Tens
     return output["encoder_out"][0]
 
 
-def sum_states(states: Tensor, tokens: Tensor, pad: int) -> Tensor:
-    """states: [time, batch, width]; tokens: [batch, time]. Returns [batch, width], without padding."""
-    return states.float().masked_fill(tokens.eq(pad).T.unsqueeze(-1), 0).sum(0)
-
-
 def similarity_loss(source: Tensor, output: Tensor) -> Tensor:
     """Eq. 5. source and output: [batch, width]."""
     return (1 - F.cosine_similarity(source, output)).square().mean()

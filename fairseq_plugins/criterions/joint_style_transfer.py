@@ -12,6 +12,7 @@ from fairseq_plugins import losses
 from fairseq_plugins.decoding import greedy_decode, without_dropout
 from fairseq_plugins.gumbel import gumbel_softmax
 from untranslate.errors import UserError
+from untranslate.mining.vectors import sum_states
 
 # Each is logged as a mean weighted by sample size. `loss` is in nats here, not in fairseq's usual bits.
 _LOGGED = ("loss", "sup_loss", "lm_loss", "sim_loss", "entropy", "bertscore", "damaged", "unchanged")
@@ -73,8 +74,8 @@ class JointStyleTransferCriterion(FairseqCriterion):
                 "encoder_out"
             ][0]
             similarity = losses.similarity_loss(
-                losses.sum_states(source_states, source, pad),
-                losses.sum_states(losses.encode_soft(encoder, soft, tokens, pad), tokens, pad),
+                sum_states(source_states, source, pad),
+                sum_states(losses.encode_soft(encoder, soft, tokens, pad), tokens, pad),
             )
         lm = self.task.language_model(model)
         return losses.language_model_loss(lm, soft, tokens, pad=pad, eos=eos), similarity

@@ -1,1 +1,1 @@
-"""Sentence-pair extraction: vectors, nearest neighbours, margins and filters."""
+"""Mining with a fairseq encoder: during training, and for `untranslate mine`."""

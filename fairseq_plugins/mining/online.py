@@ -8,11 +8,13 @@ import numpy as np
 from fairseq.data import Dictionary
 
 from fairseq_plugins.mining import workers
-from fairseq_plugins.mining.vectors import SentenceVectors, finite_rows, sentence_vectors
+from fairseq_plugins.mining.vectors import sentence_vectors
 from untranslate.errors import UserError
 from untranslate.files import write_text
-from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.filters import mine_pairs
 from untranslate.mining.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
+from untranslate.mining.settings import MiningSettings
+from untranslate.mining.vectors import SentenceVectors, finite_rows
 from untranslate.text.codec import join_subwords
 
 logger = logging.getLogger("fairseq_plugins")
@@ -39,9 +41,10 @@ class PairMiner:
         if workers.from_first_worker(lambda: self._resuming and path.exists()):
             pairs = workers.from_first_worker(lambda: read_pairs(path))
         else:
+            gpu = next(model.parameters()).is_cuda
             left = self._side(model.encoder, translated, "translated")
             right = self._side(model.encoder, original, "original")
-            pairs = workers.from_first_worker(lambda: self._save(epoch, self._mine(left, right)))
+            pairs = workers.from_first_worker(lambda: self._save(epoch, self._mine(left, right, gpu)))
         self._resuming = False
         if not pairs:
             raise UserError(
@@ -59,8 +62,8 @@ class PairMiner:
         write_text(path, format_pairs(pairs))
         return pairs
 
-    def _mine(self, left: _Side, right: _Side) -> list[MinedPair]:
-        found = mine_pairs(left.vectors, right.vectors, self._settings)
+    def _mine(self, left: _Side, right: _Side, gpu: bool) -> list[MinedPair]:
+        found = mine_pairs(left.vectors, right.vectors, self._settings, gpu=gpu)
         columns = (
             left.indices[found.translated],
             right.indices[found.original],

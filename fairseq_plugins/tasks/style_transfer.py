@@ -17,7 +17,8 @@ from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from fairseq_plugins.validation import UnsupervisedValidator
 from untranslate.errors import UserError
-from untranslate.mining.filters import FILTERS, MiningSettings
+from untranslate.mining.filters import FILTERS
+from untranslate.mining.settings import MiningSettings
 
 FilterChoice: Any = ChoiceEnum(list(FILTERS))
 ValidationChoice: Any = ChoiceEnum(["unsupervised", "parallel"])
@@ -30,10 +31,12 @@ def _option(default: Any, description: str) -> Any:
 @dataclass
 class StyleTransferConfig(MonolingualConfig):
     train_pairs: Optional[str] = _option(None, "binarised aligned pairs to train on, in place of mining")
-    pair_filter: FilterChoice = _option("mutual", "which mined pairs are accepted")
-    margin_threshold: float = _option(1.01, "the margin that the two threshold filters ask for")
-    neighbours: int = _option(20, "k of the ratio margin")
-    max_pairs: int = _option(0, "keep only this many pairs, those of the highest margin; 0 keeps all")
+    pair_filter: FilterChoice = _option(MiningSettings.filter, "which mined pairs are accepted")
+    margin_threshold: float = _option(
+        MiningSettings.threshold, "the margin that the two threshold filters ask for"
+    )
+    neighbours: int = _option(MiningSettings.neighbours, "k of the ratio margin")
+    max_pairs: int = _option(MiningSettings.max_pairs, "keep only so many pairs, by margin; 0 keeps all")
     mining_max_length: int = _option(0, "mine only among sentences of at most this many tokens; 0: all")
     epoch_size: int = _option(0, "samples between two minings; 0: all translations, or all pairs at alpha 1")
     denoising_share: float = _option(0.0, "share of supervised samples that are noised originals")
@@ -79,7 +82,8 @@ class StyleTransferTask(MonolingualTask):
             self._language_model = load_language_model(Path(own.lm_path), dictionary, self.dictionary_path)
         if own.similarity_encoder:
             self._frozen_encoder = load_frozen(Path(own.similarity_encoder), self).get_submodule("encoder")
-        settings = MiningSettings(str(own.pair_filter), own.margin_threshold, own.neighbours, own.max_pairs)
+        pair_filter: Any = str(own.pair_filter)
+        settings = MiningSettings(pair_filter, own.margin_threshold, own.neighbours, own.max_pairs)
         longest = min(*self.max_positions(), own.mining_max_length or own.max_source_positions)
         self._miner = PairMiner(settings, self.dictionary, Path(own.save_dir), longest)
         return criterion

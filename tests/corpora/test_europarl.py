@@ -12,7 +12,7 @@ from untranslate.commands.corpus import app
 from untranslate.corpora.europarl import Turn, parse_turns, speaker_key
 from untranslate.corpora.passages import Passage, usable_sentences
 from untranslate.errors import UserError
-from untranslate.runner.config_file import load_config
+from untranslate.recipes.registry import load_config
 from untranslate.text.lines import read_lines
 
 SAMPLES = ROOT.parent / "shared" / "data" / "native"

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from untranslate.commands.corpus import app
 from untranslate.corpora.mpde import Row, read_rows
 from untranslate.errors import UserError
-from untranslate.runner.config_file import load_config
+from untranslate.recipes.registry import load_config
 
 HEADER = "iid\tsrc\tdest\ttext\tlabel"
 SPLITS = ("train", "dev", "test")

@@ -6,7 +6,7 @@ from helpers import DEMO, error_of, lines_of, untranslate, write_lines
 from fairseq_plugins.mining.files import mine
 from untranslate import UserError
 
-SETTINGS = "mutual", 1.01, 4, 0, "cpu"
+SETTINGS = '{"neighbours": 4}', "cpu"
 
 
 def test_any_two_files_with_no_training(tmp_path):
@@ -25,11 +25,19 @@ def test_any_two_files_with_no_training(tmp_path):
 
 def test_a_runs_encoder_finds_the_planted_partners(demo_run, tmp_path, capsys):
     translated = write_lines(tmp_path / "left", [*lines_of(DEMO / "test.translated.txt"), "word " * 99])
-    mine(translated, DEMO / "test.expected.txt", str(demo_run), *SETTINGS, out=tmp_path / "pairs")
+    mine(
+        translated,
+        DEMO / "test.expected.txt",
+        demo_run / "dae/checkpoint_best.pt",
+        *SETTINGS,
+        out=tmp_path / "pairs",
+    )
     rows = list(csv.reader(lines_of(tmp_path / "pairs")[1:], delimiter="\t"))
     assert sum(row[2] == row[3] for row in rows) > 0.95 * len(rows) > 120
     assert "left out 1 lines too long" in capsys.readouterr().err
     with pytest.raises(UserError, match="has no encoder"):
-        mine(translated, translated, str(demo_run / "lm-finetune/checkpoint_best.pt"), *SETTINGS)
+        mine(translated, translated, demo_run / "lm-finetune/checkpoint_best.pt", *SETTINGS)
     with pytest.raises(UserError, match="holds no text"):
-        mine(write_lines(tmp_path / "blank", [" "]), translated, str(demo_run), *SETTINGS)
+        mine(
+            write_lines(tmp_path / "blank", [" "]), translated, demo_run / "dae/checkpoint_best.pt", *SETTINGS
+        )

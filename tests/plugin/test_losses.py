@@ -14,6 +14,7 @@ from fairseq_plugins.criterions.joint_style_transfer import (
 from fairseq_plugins.decoding import greedy_decode
 from fairseq_plugins.gumbel import SoftWords, gumbel_softmax
 from untranslate import UserError
+from untranslate.mining.vectors import sum_states
 
 PAD, EOS = 1, 2
 
@@ -133,7 +134,7 @@ def test_similarity_loss_on_paper():
 
 def test_soft_inputs_are_encoded_like_tokens_and_padding_is_masked(model, tokens):
     model.eval()
-    summed = losses.sum_states(losses.encode_soft(model.encoder, one_hot(tokens), tokens, PAD), tokens, PAD)
+    summed = sum_states(losses.encode_soft(model.encoder, one_hot(tokens), tokens, PAD), tokens, PAD)
     alone = model.encoder(torch.tensor([[8, 9, 2]]))["encoder_out"][0].sum(0)[0]
     assert torch.allclose(summed[1], alone, atol=1e-5)
 

@@ -3,11 +3,13 @@ import pytest
 import torch
 
 from fairseq_plugins.mining.online import PairMiner
-from fairseq_plugins.mining.vectors import SentenceVectors, sentence_vectors
+from fairseq_plugins.mining.vectors import sentence_vectors
 from untranslate import UserError
 from untranslate.mining import margins, neighbours
-from untranslate.mining.filters import MiningSettings, mine_pairs
+from untranslate.mining.filters import mine_pairs
 from untranslate.mining.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
+from untranslate.mining.settings import MiningSettings
+from untranslate.mining.vectors import SentenceVectors
 
 
 class Sentences(list):

@@ -4,7 +4,7 @@ import re
 
 from helpers import DEMO, ROOT, execute, lines_of
 
-from untranslate.recipes.style_transfer.generation import read_hypotheses
+from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.text.codec import Codec
 
 COMMANDS = re.findall(r"```bash\n(.*?)```", (ROOT / "docs" / "fairseq.md").read_text(), re.DOTALL)

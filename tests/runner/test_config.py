@@ -5,12 +5,13 @@ from helpers import DEMO, DEMO_CONFIG, ROOT, error_of, sets
 
 from untranslate import UserError
 from untranslate.recipes.backtranslation import config as study_schema
+from untranslate.recipes.registry import load_config, plan
 from untranslate.recipes.style_transfer import config as schema
-from untranslate.recipes.style_transfer.plan import plan, select
-from untranslate.runner.config_file import load_config
-from untranslate.runner.stage import settings_of
+from untranslate.runner.stage import select, settings_of
 
-REWRITING_CONFIGS = sorted({*ROOT.glob("configs/*")} - {*ROOT.glob("configs/backtranslation-*")})
+REWRITING_CONFIGS = sorted(
+    path for path in ROOT.glob("configs/**/*.yaml") if not path.name.startswith(("backtranslation", "editor"))
+)
 DEMO_FILES = [
     *(f"data.{side}={DEMO}/train.{side}.txt" for side in ("original", "translated")),
     *(f"data.{split}_{side}=null" for split in ("dev", "test") for side in ("original", "translated")),
@@ -110,4 +111,4 @@ def test_the_manual_names_every_setting():
         sections = [c for c in vars(module).values() if getattr(c, "__module__", "") == module.__name__]
         names = {name for section in sections for name in getattr(section, "__annotations__", {})}
         assert len(names) > 30
-        assert names - {"model_config", "return", "path"} <= set(re.findall(r"\w+", " ".join(code)))
+        assert names - {"model_config", "return", "name"} <= set(re.findall(r"\w+", " ".join(code)))

@@ -20,8 +20,8 @@ from helpers import (
 )
 
 from untranslate import UserError
-from untranslate.recipes.style_transfer.config import Resources
 from untranslate.runner.local import as_shell_script, run_stages
+from untranslate.runner.settings import Resources
 from untranslate.runner.stage import Stage, command
 from untranslate.runner.stage_record import Record
 from untranslate.runner.training_log import best_validation

@@ -1,11 +1,14 @@
+import json
 import os
 import sys
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from untranslate.commands.options import Device, file_or_stream
+from untranslate.mining.settings import MiningSettings, PairFilter
 
 
 def mine(
@@ -18,12 +21,18 @@ def mine(
         str, typer.Option(help="A run folder, a checkpoint in one, or a Hugging Face encoder.")
     ] = "sentence-transformers/all-MiniLM-L6-v2",
     pair_filter: Annotated[
-        Literal["mutual", "mutual_or_threshold", "mutual_and_threshold"],
+        PairFilter,
         typer.Option("--filter", help="Which pairs are accepted."),
-    ] = "mutual",
-    threshold: Annotated[float, typer.Option(min=0, help="The margin for the threshold filters.")] = 1.01,
-    neighbours: Annotated[int, typer.Option(min=1, max=1024, help="k of the margin.")] = 20,
-    max_pairs: Annotated[int, typer.Option(min=0, help="Keep only the best; 0 keeps all.")] = 0,
+    ] = MiningSettings.filter,
+    threshold: Annotated[
+        float, typer.Option(min=0, help="The margin for the threshold filters.")
+    ] = MiningSettings.threshold,
+    neighbours: Annotated[
+        int, typer.Option(min=1, max=1024, help="k of the margin.")
+    ] = MiningSettings.neighbours,
+    max_pairs: Annotated[
+        int, typer.Option(min=0, help="Keep only the best; 0 keeps all.")
+    ] = MiningSettings.max_pairs,
     device: Device = "auto",
 ) -> None:
     """Find the sentences of two files that say nearly the same."""
@@ -32,7 +41,14 @@ def mine(
 
     out = file_or_stream(out)
     refuse_overwriting(out, [translated, original])
+    settings = MiningSettings(pair_filter, threshold, neighbours, max_pairs)
+    checkpoint = Path(model, "dae", "checkpoint_best.pt") if Path(model, "run.json").exists() else Path(model)
+    if checkpoint.suffix != ".pt":
+        from untranslate.mining.text_files import mine_files, pretrained_encoder
+
+        mine_files(translated, original, out, pretrained_encoder(model, device), settings, device)
+        return
     step = command(sys.executable, "-X", "utf8", "-m", "fairseq_plugins.mining.files", out=out).arguments
-    values = translated, original, model, pair_filter, threshold, neighbours, max_pairs, device
+    values = translated, original, checkpoint, json.dumps(asdict(settings)), device
     # This package never imports fairseq, so the plugin's own program takes over the process.
     os.execv(sys.executable, [*step, "--", *map(str, values)])

@@ -17,11 +17,11 @@ def run(
     slurm: Annotated[bool, typer.Option("--slurm", help="Submit each stage as a SLURM job.")] = False,
 ) -> None:
     """Run a config: train a rewriter from originals and translations, or study back-translation."""
-    from untranslate.recipes.style_transfer.plan import plan, select
+    from untranslate.recipes.registry import load_config, plan
     from untranslate.runner import slurm as cluster
-    from untranslate.runner.config_file import load_config
     from untranslate.runner.local import as_shell_script, run_stages, stale_stages
     from untranslate.runner.preflight import check_machine, check_models
+    from untranslate.runner.stage import select
 
     settings = load_config(config, overrides or [])
     cluster.check_selectors(plan(settings), settings.resources)

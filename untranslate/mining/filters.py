@@ -1,13 +1,13 @@
 """Which matches become training pairs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from fairseq_plugins.mining.vectors import SentenceVectors
 from untranslate.mining.margins import best_matches
+from untranslate.mining.settings import MiningSettings
+from untranslate.mining.vectors import SentenceVectors
 
 # The paper's [1], its [2], and the form that its code uses.
 FILTERS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
@@ -15,14 +15,6 @@ FILTERS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {
     "mutual_or_threshold": np.logical_or,
     "mutual_and_threshold": np.logical_and,
 }
-
-
-@dataclass(frozen=True)
-class MiningSettings:
-    filter: str = "mutual"
-    threshold: float = 1.01
-    neighbours: int = 20
-    max_pairs: int = 0
 
 
 class Pairs(NamedTuple):
@@ -34,9 +26,12 @@ class Pairs(NamedTuple):
     top_ranked: np.ndarray  # each is the other's best under both representations
 
 
-def mine_pairs(translated: SentenceVectors, original: SentenceVectors, settings: MiningSettings) -> Pairs:
-    by_embeddings = best_matches(translated.embeddings, original.embeddings, settings.neighbours)
-    by_states = best_matches(translated.states, original.states, settings.neighbours)
+def mine_pairs(
+    translated: SentenceVectors, original: SentenceVectors, settings: MiningSettings, *, gpu: bool = False
+) -> Pairs:
+    """The pairs that the filter accepts. With `gpu`, FAISS searches there if it can."""
+    by_embeddings = best_matches(translated.embeddings, original.embeddings, settings.neighbours, gpu=gpu)
+    by_states = best_matches(translated.states, original.states, settings.neighbours, gpu=gpu)
     top_ranked = by_embeddings.mutual & by_states.mutual & (by_embeddings.partner == by_states.partner)
     accepted = np.flatnonzero(FILTERS[settings.filter](top_ranked, by_states.margin > settings.threshold))
     accepted = accepted[np.argsort(-by_states.margin[accepted], kind="stable")][: settings.max_pairs or None]

@@ -17,9 +17,9 @@ class Matches(NamedTuple):
     mutual: np.ndarray  # whether the query is also its partner's best
 
 
-def best_matches(left: np.ndarray, right: np.ndarray, k: int) -> Matches:
+def best_matches(left: np.ndarray, right: np.ndarray, k: int, *, gpu: bool = False) -> Matches:
     """Match each of `left` [m, width] with one of `right` [n, width]."""
-    forward, backward = nearest(left, right, k), nearest(right, left, k)
+    forward, backward = nearest(left, right, k, gpu), nearest(right, left, k, gpu)
     _add_missed(*forward, *backward)
     _add_missed(*backward, *forward)
     left_density, right_density = _mean_cosine(*forward), _mean_cosine(*backward)

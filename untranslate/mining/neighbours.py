@@ -18,11 +18,13 @@ _SCORE_BLOCK = 1 << 20  # cosines held at a time
 _KMEANS = {"niter": 10, "max_points_per_centroid": 64, "spherical": True}
 
 
-def nearest(queries: np.ndarray, candidates: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def nearest(
+    queries: np.ndarray, candidates: np.ndarray, k: int, gpu: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """Cosines and ids [queries, k] for unit vectors [n, width]. Ids may be NONE."""
     import faiss
 
-    on_gpu, k = faiss.get_num_gpus() > 0 and torch.cuda.is_available(), min(k, len(candidates))
+    on_gpu, k = gpu and faiss.get_num_gpus() > 0, min(k, len(candidates))
     exact = len(candidates) <= (EXACT_ON_GPU_UP_TO if on_gpu else EXACT_UP_TO)
     index = faiss_index(candidates, exact=exact, on_gpu=on_gpu) if exact or on_gpu else _Cells(candidates)
     cosines, ids = np.empty((len(queries), k), np.float32), np.empty((len(queries), k), np.int64)
@@ -68,6 +70,7 @@ def faiss_index(candidates: np.ndarray, *, exact: bool, on_gpu: bool) -> Any:
     if not exact:
         index.nprobe = probes  # A GPU copy inherits this.
     if on_gpu:
+        torch.cuda.empty_cache()  # After an epoch of training, PyTorch's cache holds all free memory.
         index = faiss.index_cpu_to_gpu(faiss.StandardGpuResources(), torch.cuda.current_device(), index)
     index.train(candidates)
     index.add(candidates)

@@ -1,9 +1,51 @@
-"""Spells a `Training` and a `Shape` as flags of `fairseq-train`."""
+"""The settings of a model and its training, spelt as flags of `fairseq-train`."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any, Literal
 
-from untranslate.recipes.style_transfer.config import RunSettings, Shape, Training
-from untranslate.runner.stage import USER_DIR, Command, command, work_folder
+from pydantic import Field, model_validator
+from typing_extensions import Self
+
+from untranslate.runner.settings import Count, Positive, RunSettings, Section, Share
+from untranslate.runner.stage import Command, command, work_folder
+
+USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
+
+
+class Shape(Section):
+    layers: Positive = 6
+    width: Positive = 512
+    ffn: Positive = 2048
+    heads: Positive = 8
+    pre_norm: bool = False
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> Self:
+        if self.width % self.heads:
+            raise ValueError(f"width {self.width} is not a multiple of heads {self.heads}")
+        return self
+
+
+class Training(Section):
+    updates: Positive
+    lr: Annotated[float, Field(gt=0)] = 3e-4
+    warmup: Positive = 300
+    schedule: Literal["inverse_sqrt", "linear"] = "inverse_sqrt"
+    max_tokens: Positive | None = None
+    batch_size: Positive | None = None
+    accumulate: Positive = 1
+    dropout: Share = 0.1
+    max_epochs: Count = 0
+    save_every: Positive = 1000
+    patience: Count = 0
+
+    @model_validator(mode="after")
+    def _has_a_batch_size(self) -> Self:
+        if not self.max_tokens and not self.batch_size:
+            raise ValueError("set max_tokens or batch_size")
+        if self.schedule == "linear" and self.warmup >= self.updates:
+            raise ValueError("with the linear schedule, warmup must be less than updates")
+        return self
 
 
 def train_command(

@@ -1,1 +1,1 @@
-"""A config becomes stages, and stages become commands that run in a run folder."""
+"""The engine of `untranslate run`: config files, stages, their records, and where they run."""

@@ -1,101 +1,99 @@
-"""Reads a YAML config with what it extends and the `--set` overrides, and reports all its errors at once."""
+"""Reads a YAML config with what it extends and the `--set` overrides, and checks it against a recipe."""
 
-from collections.abc import Iterator, Sequence
+import os
+import sys
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import yaml
 from pydantic import ValidationError
 
 from untranslate.errors import UserError
-from untranslate.recipes.backtranslation.config import Study
-from untranslate.recipes.style_transfer import config as schema
+from untranslate.runner.paths import anchor_paths, anchored, path_kind
+from untranslate.runner.settings import FORMAT, PathKind, RunSettings, Section
+from untranslate.runner.yaml_text import parse_yaml
 from untranslate.text.lines import read_raw_lines
 
-_RECIPES: dict[str, type[schema.Config | Study]] = {"rewriting": schema.Config, "backtranslation": Study}
-_FILE_KEYS = (
-    *(f"data.{split}{side}" for split in ("", "dev_", "test_") for side in ("original", "translated")),
-    "data.mono",
-    "roundtrip.original",
-    "roundtrip.translated",
-    "generate.input",
-    *(
-        f"data.{split}.{part}"
-        for split in ("train", "dev", "tests.*")
-        for part in ("source", "target", "origins")
-    ),
-    "data.mono_top_up",
-    "data.judge",
-)
-_MODEL_KEYS = (
-    "roundtrip.forward",
-    "roundtrip.backward",
-    "validation.bertscore_model",
-    *(f"evaluate.{kind}_model" for kind in ("bertscore", "spacy", "entailment")),
-    "evaluate.encoder_judge.model",
-)
+_MOST_FILES, _DEEPEST = 100, 20
 
 
-class _Loader(yaml.SafeLoader):
-    def construct_yaml_int(self, node: yaml.ScalarNode) -> Any:
-        # YAML reads a time limit such as 12:00:00 as a number in base 60.
-        return node.value if ":" in node.value else super().construct_yaml_int(node)
-
-
-_Loader.add_constructor("tag:yaml.org,2002:int", _Loader.construct_yaml_int)
-
-
-def load_config(path: Path, overrides: Sequence[str] = ()) -> schema.Config | Study:
-    settings = _read_with_parents(path.resolve(), ())
-    for override in overrides:
-        settings = _merge(settings, _parse_override(override))
-    _anchor_paths(settings, path.resolve().parent)
-    recipe = _RECIPES.get(str(settings.get("recipe", "rewriting")))
-    if not recipe:
-        raise UserError(f"{path}: recipe must be one of {', '.join(_RECIPES)}")
+def read_config(
+    path: Path, overrides: Sequence[str], schema_of: Callable[[Any], type[RunSettings]]
+) -> RunSettings:
+    """`schema_of` gives the settings' class for the value of the key `recipe`, which may be None."""
+    top = _located(path)
+    settings = _Reader(top.parent).read(top, ())
+    changes = _split(overrides)
+    schema = schema_of(dict(changes).get("recipe", settings.get("recipe")))
+    for key, text in changes:
+        settings = _merge(settings, _override(key, text, schema))
+    if isinstance(version := settings.get("format"), int) and version > FORMAT:
+        raise UserError(f"{path} has format {version}, but this release reads up to {FORMAT}; upgrade it")
     try:
-        return recipe.model_validate(settings)
+        return schema.model_validate(anchor_paths(settings, schema, top.parent))
     except ValidationError as error:
         raise UserError(f"{path}: " + "; ".join(map(_describe, error.errors()))) from None
 
 
-def _read_with_parents(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
-    if path in children:
-        raise UserError(f"{path} extends itself")
-    settings = _parse_yaml("".join(read_raw_lines(path)), str(path))
-    if not isinstance(settings, dict):
-        raise UserError(f"{path} must hold settings as `key: value` lines")
-    parents = settings.pop("extends", None) or []
-    inherited: dict[str, Any] = {}
-    for parent in parents if isinstance(parents, list) else [parents]:
-        inherited = _merge(
-            inherited, _read_with_parents((path.parent / str(parent)).resolve(), (*children, path))
-        )
-    return _merge(inherited, settings)
+def _located(path: Path) -> Path:
+    """The first release kept the studies beside the other configs, and their old names still work."""
+    study = path.parent / "studies" / path.name
+    return Path(os.path.realpath(study if not path.exists() and study.is_file() else path))
 
 
-def _parse_yaml(text: str, name: str) -> Any:
-    try:
-        return yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 1}" if mark else ""
-        raise UserError(f"{name}{where}: not valid YAML: {getattr(error, 'problem', error)}") from None
+class _Reader:
+    """Reads a config and those that it extends."""
+
+    def __init__(self, top_folder: Path) -> None:
+        self._top_folder, self._files_read = top_folder, 0
+
+    def read(self, path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
+        if path in children:
+            raise UserError(f"{path} extends itself")
+        self._files_read += 1
+        if self._files_read > _MOST_FILES:
+            raise UserError(f"{children[0]} extends more than {_MOST_FILES} configs")
+        settings = parse_yaml("".join(read_raw_lines(path)), str(path))
+        if not isinstance(settings, dict):
+            raise UserError(f"{path} must hold settings as `key: value` lines")
+        self._keep_own_data_folder(settings.get("data"), path.parent)
+        parents = settings.pop("extends", None) or []
+        inherited: dict[str, Any] = {}
+        for parent in parents if isinstance(parents, list) else [parents]:
+            parent_path = _located(Path(anchored(str(parent), PathKind.DATA, path.parent)))
+            inherited = _merge(inherited, self.read(parent_path, (*children, path)))
+        return _merge(inherited, settings)
+
+    def _keep_own_data_folder(self, data: Any, folder: Path) -> None:
+        """An inherited `data.folder` that the top config does not have is sought beside its own config."""
+        named = data.get("folder") if isinstance(data, dict) else None
+        if (
+            isinstance(named, str)
+            and not Path(anchored(named, PathKind.DATA_FOLDER, self._top_folder)).is_dir()
+        ):
+            data["folder"] = anchored(named, PathKind.DATA_FOLDER, folder)
 
 
-def _parse_override(override: str) -> dict[str, Any]:
-    key, equals, text = override.partition("=")
-    if not equals or not key:
-        raise UserError(f"--set {override}: write it as KEY=VALUE")
-    value: Any
-    if (_names_a_file(key) or key == "data.folder") and text not in ("", "null"):
-        value = str(Path(text).expanduser().absolute())
-    elif key in _MODEL_KEYS and text and Path(text).is_dir():
-        value = str(Path(text).absolute())
-    else:
-        value = _parse_yaml(text, f"--set {key}")
+def _split(overrides: Sequence[str]) -> list[tuple[str, str]]:
+    changes: list[tuple[str, str]] = []
+    for override in overrides:
+        key, equals, text = override.partition("=")
+        if not equals or not key.isprintable() or not all(key.split(".")) or key.count(".") > _DEEPEST:
+            raise UserError(f"--set {override!r}: write it as KEY=VALUE, as in dae.updates=500")
+        if dict(changes).get(key, text) != text:
+            print(f"warning: --set {key} is given twice; the later value wins", file=sys.stderr)
+        changes.append((key, text))
+    return changes
+
+
+def _override(key: str, text: str, schema: type[RunSettings]) -> dict[str, Any]:
+    """A path is taken as it is typed, from the working directory. All else is YAML."""
+    kind = path_kind(schema, key.split("."))
+    is_list = text.startswith("[") and text.endswith("]")
+    value = text if kind and text not in ("", "null") and not is_list else parse_yaml(text, f"--set {key}")
+    if kind:
+        value = anchored(value, kind, Path.cwd())
     for part in reversed(key.split(".")):
         value = {part: value}
     return dict(value)
@@ -114,33 +112,7 @@ def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _anchor_paths(settings: dict[str, Any], config_folder: Path) -> None:
-    """Make paths absolute, since commands run inside the run folder."""
-    data = settings.get("data")
-    if not isinstance(data, dict):
-        return
-    data["folder"] = folder = (config_folder / Path(str(data.get("folder", "."))).expanduser()).resolve()
-    for dotted, section, key in _texts(settings, ""):
-        if _names_a_file(dotted):
-            section[key] = folder / Path(section[key]).expanduser()
-        elif dotted in _MODEL_KEYS and (config_folder / section[key]).is_dir():
-            section[key] = str((config_folder / section[key]).resolve())
-
-
-def _names_a_file(key: str) -> bool:
-    return any(fnmatchcase(key, pattern) for pattern in _FILE_KEYS)
-
-
-def _texts(section: dict[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any], str]]:
-    """Each setting that is a string: its dotted name, its section and its key there."""
-    for key, value in section.items():
-        if isinstance(value, dict):
-            yield from _texts(value, f"{prefix}{key}.")
-        elif isinstance(value, str):
-            yield f"{prefix}{key}", section, key
-
-
-def _setting_names(section: type[schema.Section]) -> set[str]:
+def _setting_names(section: type[Section]) -> set[str]:
     return set(section.model_fields).union(*map(_setting_names, section.__subclasses__()))
 
 
@@ -148,9 +120,7 @@ def _describe(error: Any) -> str:
     key = ".".join(str(part) for part in error["loc"] if part != "[key]")
     message = error["msg"].removeprefix("Value error, ")
     if error["type"] == "extra_forbidden":
-        known = _setting_names(schema.Section) - {error["loc"][-1]}
+        known = _setting_names(Section) - {error["loc"][-1]}
         close = get_close_matches(str(error["loc"][-1]).lower(), sorted(known), n=1)
         message = "no such setting" + (f" (did you mean {close[0]}?)" if close else "")
-    elif error["type"] == "string_pattern_mismatch" and "ssnmt" in error["ctx"]["pattern"]:
-        message = "a system is named ssnmt, joint, control or phrase, with any suffix, as in joint-small"
-    return f"{key}: {message}" if key else message
+    return " ".join((f"{key}: {message}" if key else message).splitlines())

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.files import read_versioned, replace_folder, write_versioned
-from untranslate.recipes.style_transfer.config import Resources
 from untranslate.runner.process import PROGRAMS, environment, run_command
+from untranslate.runner.settings import Resources
 from untranslate.runner.stage import Stage, work_folder
 from untranslate.runner.stage_record import FORMAT, Record
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from untranslate.errors import UserError, missing_model
-from untranslate.recipes.style_transfer.config import RunSettings
+from untranslate.runner.settings import RunSettings
 from untranslate.runner.stage import Stage
 
 
@@ -29,6 +29,9 @@ def check_machine(config: RunSettings, stages: list[Stage]) -> None:
 def check_models(stages: list[Stage]) -> None:
     for name in sorted({name for stage in stages for name in stage.pretrained}):
         _require_model(name)
+    for stage in stages:
+        for check in stage.checks:
+            check()
 
 
 def _require_model(name: str) -> None:

@@ -16,7 +16,7 @@ from typing import IO
 from tqdm import tqdm
 
 from untranslate.errors import PREFIX, UserError
-from untranslate.recipes.style_transfer.config import Resources
+from untranslate.runner.settings import Resources
 from untranslate.runner.stage import Command, Stage, work_folder
 from untranslate.runner.training_log import LOG, parse_log_line
 

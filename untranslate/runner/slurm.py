@@ -12,8 +12,8 @@ import yaml
 
 from untranslate.errors import UserError
 from untranslate.files import write_text
-from untranslate.recipes.style_transfer.config import Resources, RunSettings
 from untranslate.runner.local import claim, say, stale_stages
+from untranslate.runner.settings import Resources, RunSettings
 from untranslate.runner.stage import Stage
 
 FOLDER = "slurm"

@@ -1,14 +1,12 @@
 """What a stage is, and how its commands are spelt."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import untranslate
-from untranslate.recipes.style_transfer.config import RunSettings
-
-USER_DIR = Path(untranslate.__file__).resolve().parent.parent / "fairseq_plugins"
+from untranslate.errors import UserError
+from untranslate.runner.settings import RunSettings
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,7 @@ class Stage:
     result: str | None = None  # the file in its folder that a user came for
     pretrained: list[str] = field(default_factory=list)  # Hugging Face models that it loads
     can_use_gpu: bool = False  # besides training, which always can
+    checks: list[Callable[[], None]] = field(default_factory=list)  # run before any stage starts
 
     @property
     def runs_a_model(self) -> bool:
@@ -47,7 +46,28 @@ class Stage:
         return {pattern.split("/")[0] for pattern in self.reads}
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """The class of a config's settings, and the function from those to its stages in running order."""
+
+    settings: type[RunSettings]
+    stages: Callable[[Any], list[Stage]]
+
+
+def select(stages: list[Stage], name: str) -> list[Stage]:
+    """The stage `name`, or else all those called `name-...`, with everything that they need."""
+    names = [stage.name for stage in stages]
+    wanted = {name} if name in names else {stage.name for stage in stages if stage.is_called(name)}
+    if not wanted:
+        raise UserError(f"there is no stage {name}; this config has {', '.join(names)}")
+    for stage in reversed(stages):
+        if stage.name in wanted:
+            wanted |= stage.needs
+    return [stage for stage in stages if stage.name in wanted]
+
+
 def work_folder(name: str) -> str:
+    """Where a stage works until it has succeeded."""
     return f"{name}.partial"
 
 
@@ -63,10 +83,12 @@ def command(*words: object, stdout: str | None = None, **options: object) -> Com
 
 
 def step(module: str, *words: object, **options: Any) -> Command:
+    """The command that runs `module`, named from `untranslate.recipes` on, which calls `run_step`."""
     return command("python", "-m", f"untranslate.recipes.{module}", *words, **options)
 
 
 def training_settings(config: RunSettings, *keys: str) -> dict[str, Any]:
+    """`settings_of` the keys, and of all else that changes the result of any training."""
     workers = ["workers"] if (config.workers or 1) > 1 else []
     return settings_of(config, "seed", "fp16", *workers, *keys)
 
@@ -77,8 +99,13 @@ def settings_of(config: RunSettings, *keys: str) -> dict[str, Any]:
 
 
 def files_of(config: RunSettings, *keys: str) -> dict[str, Path]:
-    files = _under(config, keys).items()
-    return {key: value for key, value in files if isinstance(value, Path) and key != "data.folder"}
+    """The user's files under the dotted `keys`. A folder stands for the files in it."""
+    files = {}
+    for key, value in _under(config, keys).items():
+        if isinstance(value, Path) and key != "data.folder":
+            inside = {f"{key}/{path.name}": path for path in sorted(value.glob("*")) if path.is_file()}
+            files |= inside if value.is_dir() else {key: value}
+    return files
 
 
 def _under(config: RunSettings, keys: tuple[str, ...]) -> dict[str, Any]:
@@ -89,5 +116,7 @@ def _under(config: RunSettings, keys: tuple[str, ...]) -> dict[str, Any]:
 def _flatten(section: Mapping[str, Any], prefix: str) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in section.items():
+        if isinstance(value, list) and any(isinstance(item, Path) for item in value):
+            value = {str(index): item for index, item in enumerate(value)}
         flat |= _flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat

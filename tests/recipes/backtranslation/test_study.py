@@ -11,10 +11,9 @@ from untranslate.recipes.backtranslation import synthetic
 from untranslate.recipes.backtranslation.analysis import choose, route
 from untranslate.recipes.backtranslation.config import Study
 from untranslate.recipes.backtranslation.decoding import as_sentence
-from untranslate.recipes.style_transfer.plan import plan, select
-from untranslate.runner.config_file import load_config
+from untranslate.recipes.registry import load_config, plan
 from untranslate.runner.slurm import _as_yaml
-from untranslate.runner.stage import settings_of
+from untranslate.runner.stage import select, settings_of
 from untranslate.text.codec import TAG
 
 
@@ -199,7 +198,7 @@ def test_slurm_jobs_get_the_very_settings_of_a_study(study_config, tmp_path):
 
 def test_the_shipped_configs_plan(tmp_path):
     folder = tmp_path / "files"
-    for path in sorted(ROOT.glob("configs/backtranslation-*.yaml")):
+    for path in sorted(ROOT.glob("configs/**/backtranslation-*.yaml")):
         for name in re.findall(r"(?:source|target|origins|mono\w*): ([\w./-]+\.\w+)", path.read_text()):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).touch()

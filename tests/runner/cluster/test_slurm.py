@@ -5,9 +5,8 @@ import time
 import pytest
 from helpers import DEMO_CONFIG, ROOT, error_of, execute, lines_of, sets, untranslate, wait_for
 
-from untranslate.recipes.style_transfer.plan import plan
+from untranslate.recipes.registry import load_config, plan
 from untranslate.runner import slurm as submission
-from untranslate.runner.config_file import load_config
 
 
 def calls(run, *overrides):

@@ -14,8 +14,8 @@ from helpers import (
     wait_for,
 )
 
+from untranslate.recipes.registry import load_config
 from untranslate.recipes.style_transfer.training_stages import system_stage
-from untranslate.runner.config_file import load_config
 
 # fairseq-train, after which every worker saves its own weights.
 TRAIN_AND_SAVE = """

@@ -1,20 +1,20 @@
 """The settings of a back-translation study. Defaults are the paper's; see docs/backtranslation.md."""
 
-from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import DirectoryPath, Field, StringConstraints, model_validator
+from pydantic import Field, StringConstraints, model_validator
 from typing_extensions import Self
 
-from untranslate.recipes.style_transfer.config import (
+from untranslate.recipes.fairseq_training import Shape, Training
+from untranslate.runner.settings import (
     Count,
+    DataFolder,
     File,
+    Folder,
     Positive,
     RunSettings,
     Section,
-    Shape,
     Share,
-    Training,
     Weight,
 )
 
@@ -30,13 +30,13 @@ class Parallel(Section):
 
 
 class StudyData(Section):
-    folder: Path
+    folder: DataFolder
     train: Parallel
     dev: Parallel
     tests: Annotated[dict[Name, Parallel], Field(min_length=1)]
     mono: File | None = None
     mono_top_up: File | None = None
-    judge: DirectoryPath | None = None
+    judge: Folder | None = None
     pairs: Count = 0
     mono_lines: Count = 0
     max_words: Count = 0

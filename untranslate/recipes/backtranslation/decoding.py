@@ -6,7 +6,7 @@ from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.recipes.backtranslation.synthetic import tagged
-from untranslate.recipes.style_transfer.generation import read_hypotheses
+from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.runner.step import run_step
 from untranslate.text.codec import join_subwords
 from untranslate.text.lines import read_lines, write_lines

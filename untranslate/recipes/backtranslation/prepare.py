@@ -14,7 +14,7 @@ from untranslate.corpora.test_sets import read_origins, read_test_set
 from untranslate.errors import UserError
 from untranslate.recipes.backtranslation.config import DEV
 from untranslate.recipes.backtranslation.scored_sets import ScoredSet, load_sets
-from untranslate.recipes.style_transfer.prepare import MIN_TRAINING_SENTENCES
+from untranslate.recipes.prepared import MIN_TRAINING_SENTENCES
 from untranslate.runner.step import run_step
 from untranslate.text.codec import Codec
 from untranslate.text.learning import learn_codec

@@ -8,7 +8,7 @@ from untranslate.bleu.table import LEGEND, difference_table, notes, score_tables
 from untranslate.evaluation.report import render_page
 from untranslate.files import read_versioned
 from untranslate.recipes.backtranslation.analysis import FORMAT
-from untranslate.recipes.style_transfer.run_report import read_training
+from untranslate.recipes.training_curves import read_training
 from untranslate.runner.step import run_step
 from untranslate.text.tables import terminal_text
 

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from untranslate.recipes.backtranslation.config import DEV, Search, Study
-from untranslate.recipes.fairseq_training import shape_flags, train_command
+from untranslate.recipes.fairseq_training import USER_DIR, shape_flags, train_command
 from untranslate.runner.stage import (
-    USER_DIR,
     Command,
+    Recipe,
     Stage,
     command,
     files_of,
@@ -81,10 +81,9 @@ def _prepare(study: Study) -> Stage:
     ]
     keys = ("pairs", "max_words", "max_test_words", "bpe_merges", "max_length")
     settings = settings_of(study, *_LANGUAGES, "seed", *(f"data.{key}" for key in keys))
-    files = files_of(study, "data.train", f"data.{DEV}", "data.tests")
+    files = files_of(study, "data.train", f"data.{DEV}", "data.tests", "data.judge")
     if data.judge:
         settings["judge labels training pairs"] = labels_training
-        files |= {f"data.judge/{path.name}": path for path in data.judge.iterdir() if path.is_file()}
     return Stage("prepare", commands, settings, user_files=files, can_use_gpu=bool(data.judge))
 
 
@@ -222,3 +221,6 @@ def _report(earlier: list[Stage]) -> Stage:
     report = step("backtranslation.report", "evaluate/metrics.json", work_folder("report"), *trainings)
     reads = ["evaluate/metrics.json", *(f"{name}/log.txt" for name in trainings)]
     return Stage("report", [report], {}, reads, result="report.html")
+
+
+RECIPE = Recipe(Study, study_stages)

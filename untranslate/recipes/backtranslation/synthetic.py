@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from untranslate.bleu.origins import TRANSLATED
-from untranslate.recipes.style_transfer.generation import read_hypotheses
+from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.runner.step import run_step
 from untranslate.text.codec import TAG, is_control
 from untranslate.text.lines import read_lines, write_lines

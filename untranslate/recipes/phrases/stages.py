@@ -1,15 +1,16 @@
 """The stages that make training pairs from verified phrases."""
 
-from untranslate.recipes.style_transfer.config import Config
-from untranslate.recipes.style_transfer.data_stages import PHRASE_PAIRS, SIDES, TEXT, binarise
+from untranslate.recipes.phrases.config import Phrases, Synthetic
+from untranslate.recipes.prepared import SIDES, TEXT, binarise
+from untranslate.runner.settings import RunSettings
 from untranslate.runner.stage import Stage, settings_of, step, work_folder
 
+PHRASE_PAIRS = "phrases/pairs.json"
 SYNTHETIC = "synthetic/bin"
 _CORPUS = [f"{TEXT}/*", *(f"prepare/subwords/train.{pile}" for pile in (*SIDES, "mono"))]
 
 
-def phrases_stage(config: Config) -> Stage:
-    phrases = config.phrases
+def phrases_stage(config: RunSettings, phrases: Phrases) -> Stage:
     verify = step(
         *("phrases.steps", "verify", "prepare", work_folder("phrases")),
         # Outside the stage's folder, so that verdicts outlive a change of settings.
@@ -25,9 +26,9 @@ def phrases_stage(config: Config) -> Stage:
     )
 
 
-def synthetic_stage(config: Config) -> Stage:
+def synthetic_stage(config: RunSettings, synthetic: Synthetic, held_out: int) -> Stage:
     work = work_folder("synthetic")
-    options = config.synthetic.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
+    options = synthetic.model_dump() | {"held_out": held_out, "seed": config.seed}
     commands = [step("phrases.steps", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]
     for side in SIDES:
         subwords = {split: f"{work}/{split}.{side}" for split in ("train", "valid")}

@@ -8,8 +8,8 @@ import typer
 
 from untranslate.errors import UserError
 from untranslate.recipes.phrases import synthesis
+from untranslate.recipes.phrases.config import Phrases, Synthetic
 from untranslate.recipes.phrases.piles import Corpus
-from untranslate.recipes.style_transfer.config import Phrases, Synthetic
 from untranslate.runner.step import run_step
 from untranslate.text.codec import Codec, join_subwords
 from untranslate.text.lines import read_lines

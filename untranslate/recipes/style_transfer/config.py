@@ -1,44 +1,42 @@
 """The settings of a run. Defaults are the paper's; docs/configuration.md explains each."""
 
-from pathlib import Path
+import re
 from typing import Annotated, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StrictBool,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 from typing_extensions import Self
 
 from untranslate.evaluation.defaults import METRICS
 from untranslate.judges.recipe import EncoderRecipe, Pooling
+from untranslate.mining.settings import MiningSettings, PairFilter
+from untranslate.recipes.fairseq_training import Shape, Training
+from untranslate.recipes.phrases.config import Phrases, Synthetic
+from untranslate.runner.settings import (
+    Count,
+    DataFolder,
+    File,
+    Model,
+    Positive,
+    RunSettings,
+    Section,
+    Share,
+    Weight,
+)
 
 
-def _existing_file(path: Path) -> Path:
-    if not path.is_file():
-        raise ValueError(f"{path} does not exist" if not path.exists() else f"{path} is not a file")
-    return path
+def _system_name(name: str) -> str:
+    if not re.fullmatch(r"(ssnmt|joint|control|phrase)(-[a-z0-9]+)*", name):
+        raise ValueError(
+            "a system is named ssnmt, joint, control or phrase, with any suffix, as in joint-small"
+        )
+    return name
 
 
-File = Annotated[Path, AfterValidator(_existing_file)]
-Positive = Annotated[int, Field(gt=0)]
-Count = Annotated[int, Field(ge=0)]
-Share = Annotated[float, Field(ge=0, lt=1)]
-Weight = Annotated[float, Field(ge=0)]
-OptionName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z_-]*$")]
-SystemName = Annotated[str, StringConstraints(pattern=r"^(ssnmt|joint|control|phrase)(-[a-z0-9]+)*$")]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+SystemName = Annotated[str, AfterValidator(_system_name)]
 
 
 class Data(Section):
-    folder: Path
+    folder: DataFolder
     original: File
     translated: File
     mono: File | None = None
@@ -51,44 +49,8 @@ class Data(Section):
     max_length: Annotated[int, Field(ge=8)] = 512
 
 
-class Shape(Section):
-    layers: Positive = 6
-    width: Positive = 512
-    ffn: Positive = 2048
-    heads: Positive = 8
-    pre_norm: bool = False
-
-    @model_validator(mode="after")
-    def _heads_divide_width(self) -> Self:
-        if self.width % self.heads:
-            raise ValueError(f"width {self.width} is not a multiple of heads {self.heads}")
-        return self
-
-
-class Training(Section):
-    updates: Positive
-    lr: Annotated[float, Field(gt=0)] = 3e-4
-    warmup: Positive = 300
-    schedule: Literal["inverse_sqrt", "linear"] = "inverse_sqrt"
-    max_tokens: Positive | None = None
-    batch_size: Positive | None = None
-    accumulate: Positive = 1
-    dropout: Share = 0.1
-    max_epochs: Count = 0
-    save_every: Positive = 1000
-    patience: Count = 0
-
-    @model_validator(mode="after")
-    def _has_a_batch_size(self) -> Self:
-        if not self.max_tokens and not self.batch_size:
-            raise ValueError("set max_tokens or batch_size")
-        if self.schedule == "linear" and self.warmup >= self.updates:
-            raise ValueError("with the linear schedule, warmup must be less than updates")
-        return self
-
-
 class Noise(Section):
-    mask_rates: Annotated[list[Share], Field(min_length=1)] = [0.3]
+    mask_rates: Annotated[list[Share], Field(min_length=1)] = Field(default=[0.3])
     random_rate: Share = 0.1
     span_length: Annotated[float, Field(gt=0)] = 3.5
 
@@ -100,8 +62,8 @@ class LanguageModel(Section):
 
 
 class RoundTrip(Section):
-    forward: str | None = None
-    backward: str | None = None
+    forward: Model | None = None
+    backward: Model | None = None
     pivot: str = "de"
     original: File | None = None
     translated: File | None = None
@@ -116,24 +78,8 @@ class RoundTrip(Section):
         return self
 
 
-class Phrases(Section):
-    min_count: Annotated[int, Field(ge=2)] = 20
-    min_lean: Weight = 0.3
-    budget: Positive = 2500
-    screen_model: str = "cross-encoder/nli-deberta-v3-xsmall"
-    entailment_model: str = "cross-encoder/nli-deberta-v3-base"
-    language_model: str = "openai-community/gpt2"
-    min_entailment: Share = 0.98
-    max_divergence: float = 2.3
-    max_reluctance: float = 2.0
-
-
-class Synthetic(Section):
-    copies: Count = 5000
-
-
 class Validation(Section):
-    bertscore_model: str | None = None
+    bertscore_model: Model | None = None
     sentences: Annotated[int, Field(ge=2)] = 500
     min_similarity: Share = 0.5
 
@@ -145,10 +91,10 @@ class System(Training):
     pairs: Literal["mined", "synthetic"] = "mined"
     dropout: Share = 0.2
     label_smoothing: Share = 0.1
-    pair_filter: Literal["mutual", "mutual_or_threshold", "mutual_and_threshold"] = "mutual"
-    margin_threshold: float = 1.01
-    neighbours: Positive = 20
-    max_pairs: Count = 0
+    pair_filter: PairFilter = MiningSettings.filter
+    margin_threshold: float = MiningSettings.threshold
+    neighbours: Positive = MiningSettings.neighbours
+    max_pairs: Count = MiningSettings.max_pairs
     mining_max_length: Count = 0
     epoch_size: Count = 0
     denoising_share: Share = 0.0
@@ -175,7 +121,7 @@ class Export(Section):
 
 
 class EncoderJudge(Section):
-    model: str = EncoderRecipe.model
+    model: Model = EncoderRecipe.model
     max_lines: Count = 0
     layers: Count = EncoderRecipe.layers
     epochs: Positive = EncoderRecipe.epochs
@@ -188,41 +134,9 @@ class EncoderJudge(Section):
 class Evaluation(Section):
     encoder_judge: EncoderJudge | None = None
     metrics: list[Literal[METRICS]] | None = None  # type: ignore[valid-type]
-    bertscore_model: str | None = None
-    spacy_model: str | None = None
-    entailment_model: str | None = None
-
-
-class Resources(Section):
-    """How the work is done. No result is redone when these change."""
-
-    device: Literal["auto", "cpu", "cuda"] = "auto"
-    threads: Positive | None = None
-    nodes: Positive | None = None
-    slurm: dict[str, dict[OptionName, StrictBool | int | str]] = {}
-    max_requeues: Count = 50
-
-
-class RunSettings(Section):
-    """What the configs of both recipes hold."""
-
-    format: Literal[1] = 1
-    seed: Count = 1
-    fp16: bool = False
-    workers: Positive | None = None
-    resources: Resources = Resources()
-
-    @property
-    def needs_gpu(self) -> bool:
-        return self.fp16 or self.resources.device == "cuda"
-
-    @model_validator(mode="after")
-    def _resources_fit(self) -> Self:
-        if (self.workers or 1) % (self.resources.nodes or 1):
-            raise ValueError("workers must be a multiple of resources.nodes")
-        if self.fp16 and self.resources.device == "cpu":
-            raise ValueError("fp16 needs a GPU, but resources.device is cpu")
-        return self
+    bertscore_model: Model | None = None
+    spacy_model: Model | None = None
+    entailment_model: Model | None = None
 
 
 class Config(RunSettings):

@@ -1,12 +1,12 @@
 """The stages that turn text into binarised data, and a trained model into text or a model folder."""
 
 from pathlib import Path
-from typing import Any
 
+from untranslate.recipes.fairseq_training import USER_DIR
+from untranslate.recipes.phrases.stages import PHRASE_PAIRS
+from untranslate.recipes.prepared import BIN, SIDES, TEXT, binarise, sentences_of
 from untranslate.recipes.style_transfer.config import Config, RoundTrip
 from untranslate.runner.stage import (
-    USER_DIR,
-    Command,
     Stage,
     command,
     files_of,
@@ -14,19 +14,6 @@ from untranslate.runner.stage import (
     step,
     work_folder,
 )
-
-TEXT = "prepare/text"
-BIN = "prepare/bin"
-SIDES = ("original", "translated")
-PHRASE_PAIRS = "phrases/pairs.json"
-
-
-def sentences_of(split: str, side: str) -> str:
-    return f"prepare/sentences/{split}.{side}.txt"
-
-
-def binarise(dictionary: str, destination: str, **splits: Any) -> Command:
-    return command("python", "-m", "fairseq_plugins.binarise", dictionary, destination, **splits)
 
 
 def prepare_stage(config: Config) -> Stage:

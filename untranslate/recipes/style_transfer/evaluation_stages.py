@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from untranslate.evaluation.defaults import default_bertscore_model
+from untranslate.recipes.prepared import SIDES, sentences_of
 from untranslate.recipes.style_transfer.config import Config
-from untranslate.recipes.style_transfer.data_stages import SIDES, generation_input, sentences_of
+from untranslate.recipes.style_transfer.data_stages import generation_input
 from untranslate.recipes.style_transfer.training_stages import LM_CHECKPOINT
 from untranslate.runner.stage import Stage, command, settings_of, step, work_folder
 

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from untranslate.errors import UserError
+from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.runner.step import run_step
 from untranslate.text.codec import Codec, join_subwords
 from untranslate.text.edits import apply_edits, raw_edits
-from untranslate.text.lines import read_lines, read_raw_lines
+from untranslate.text.lines import read_raw_lines
 
 
 def encode(text_folder: Path, source: Path, out: Path) -> None:
@@ -39,13 +40,6 @@ def restore(text_folder: Path, source: Path, fairseq_output: Path, out: Path) ->
             lines += 1
             changed += rewritten != line
     print(f"report: {changed:,} of {lines:,} lines changed; {too_long:,} over-long sentences passed through")
-
-
-def read_hypotheses(fairseq_output: Path) -> list[list[str]]:
-    """The subwords of fairseq's `H-` lines, in input order."""
-    rows = (line.split("\t") for line in read_lines(fairseq_output) if line.startswith("H-"))
-    by_index = {int(row[0].removeprefix("H-")): row[2].split() for row in rows}
-    return [by_index[index] for index in sorted(by_index)]
 
 
 if __name__ == "__main__":

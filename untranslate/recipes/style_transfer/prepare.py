@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from untranslate.errors import UserError
-from untranslate.recipes.style_transfer.data_stages import SIDES
+from untranslate.recipes.prepared import MIN_TRAINING_SENTENCES, SIDES
 from untranslate.runner.step import run_step
 from untranslate.text.codec import Codec
 from untranslate.text.learning import learn_codec
@@ -17,7 +17,6 @@ from untranslate.text.lines import read_lines, write_lines
 from untranslate.text.sentences import SentenceSplitter
 from untranslate.text.tokens import model_view
 
-MIN_TRAINING_SENTENCES = 100
 _SPLITTER_CHARACTERS = 2_000_000
 _MOST_HELD_OUT = 0.1
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from untranslate.evaluation.defaults import default_bertscore_model
-from untranslate.recipes.fairseq_training import shape_flags, train_command
+from untranslate.recipes.fairseq_training import Training, shape_flags, train_command
 from untranslate.recipes.phrases.stages import SYNTHETIC
-from untranslate.recipes.style_transfer.config import Config, System, Training
-from untranslate.recipes.style_transfer.data_stages import BIN, SIDES, TEXT
+from untranslate.recipes.prepared import BIN, SIDES, TEXT
+from untranslate.recipes.style_transfer.config import Config, System
 from untranslate.runner.stage import Stage, command, training_settings, work_folder
 
 LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
