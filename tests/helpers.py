@@ -69,3 +69,12 @@ def same_weights(first, second):
 
     one, other = (torch.load(path)["model"] for path in (first, second))
     return all(torch.equal(one[name], other[name]) for name in one)
+
+
+def invoke(*arguments, stdin=None):
+    """Run a command in this process. A user's mistake is raised as UserError."""
+    from typer.testing import CliRunner
+
+    from untranslate.cli import app
+
+    return CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)

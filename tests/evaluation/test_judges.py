@@ -4,7 +4,8 @@ import pytest
 from helpers import DEMO, error_of, lines_of, untranslate, write_lines
 
 from untranslate import UserError
-from untranslate.judges.folder import accuracy, load_judge
+from untranslate.judges.folder import load_judge
+from untranslate.judges.judge import accuracy
 from untranslate.judges.recipe import EncoderRecipe
 from untranslate.judges.training import train_judge
 
@@ -42,6 +43,6 @@ def test_bad_input(tmp_path):
     few = write_lines(tmp_path / "few.txt", ["two words"])
     with pytest.raises(UserError, match=r"Too little text in .*few\.txt"):
         train_judge((few, TRAIN[1]), None, tmp_path / "judge", encoder=None)
-    with pytest.raises(UserError, match="neither empty nor a judge"):
+    with pytest.raises(UserError, match="would be lost"):
         train_judge(TRAIN, None, tmp_path, encoder=None)
     assert "is not a judge" in error_of("detect", "score", few, "--judge", tmp_path)

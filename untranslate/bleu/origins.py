@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from untranslate.errors import UserError
-from untranslate.judges.folder import Judge, is_flagged, load_judge
+from untranslate.judges.folder import load_judge
+from untranslate.judges.judge import Judge, is_flagged
 
 ORIGINAL, TRANSLATED, UNKNOWN = "original", "translated", "unknown"
 

@@ -1,5 +1,5 @@
 import json
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -33,9 +33,8 @@ def evaluate(
     from untranslate.evaluation.report import render_report
     from untranslate.evaluation.request import Request
     from untranslate.evaluation.table import terminal_table
-    from untranslate.files import atomic_path, refuse_overwriting
+    from untranslate.outputs import output_file
 
-    refuse_overwriting(html, [source, *output, original])
     request = Request(
         source=source,
         outputs=_named(output, name),
@@ -49,11 +48,13 @@ def evaluate(
         entailment_model=entailment_model,
         device=device,
     )
-    with ExitStack() as stack:
-        report = stack.enter_context(atomic_path(html)) if html else None  # A bad path fails before the work.
+    models = [Path(model) for model in (bertscore_model, spacy_model, entailment_model) if model]
+    inputs = [source, *output, original, *request.judges, lm, *models]
+    # Opened first, so that a bad path fails before the work.
+    with output_file(html, inputs=inputs) if html else nullcontext() as report:
         result = evaluation.evaluate(request)
         if report:
-            report.write_text(render_report(result), encoding="utf-8")
+            report.write(render_report(result).encode())
     print(json.dumps(result, ensure_ascii=False) if as_json else terminal_table(result).rstrip())
 
 

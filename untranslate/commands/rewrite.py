@@ -1,5 +1,5 @@
-import signal
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -27,17 +27,18 @@ def rewrite(
     threads: Annotated[int | None, typer.Option(min=1, help="[default: all cores]")] = None,
 ) -> None:
     """Rewrite the translationese in a file, or in standard input, and leave all else as it is."""
-    from untranslate.files import refuse_overwriting
+    from untranslate.outputs import output_file
     from untranslate.rewriting.files import read_records, rewrite_file
     from untranslate.rewriting.rewriter import Rewriter
 
     source, output = file_or_stream(source), file_or_stream(output)
-    refuse_overwriting(explain, [source, output])
-    # As an exception, a polite kill removes the unfinished file on its way out.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    records = read_records(source, field)
-    rewriter = Rewriter(model, strength=strength, guard=guard, beam=beam, device=device, threads=threads)
-    counts = rewrite_file(rewriter, records, output, explain)
+    with (
+        output_file(explain, inputs=[source, model]) if explain else nullcontext() as notes,
+        output_file(output, inputs=[model], may_replace=[source]) as out,
+    ):
+        records = read_records(source, field)
+        rewriter = Rewriter(model, strength=strength, guard=guard, beam=beam, device=device, threads=threads)
+        counts = rewrite_file(rewriter, records, out, notes)
     changed, texts, kept, refused = (counts.pop(key, 0) for key in ("changed", "texts", "kept", "refused"))
     left = "".join(f"; {reason}: {count:,}" for reason, count in counts.most_common())
     print(

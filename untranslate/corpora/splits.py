@@ -11,7 +11,14 @@ from typing import Any
 
 from untranslate.corpora.passages import MONO, ORIGINAL, TRANSLATED, Passage, usable_sentences
 from untranslate.errors import UserError
-from untranslate.files import building_folder, read_versioned, sha256, write_versioned
+from untranslate.files import (
+    building_folder,
+    checksums,
+    read_versioned,
+    refuse_foreign_files,
+    sha256,
+    write_versioned,
+)
 from untranslate.text.lines import read_lines, write_lines
 
 MANIFEST = "corpus.json"
@@ -34,15 +41,13 @@ class Layout:
 
 def check_destination(folder: Path) -> None:
     """The folder is replaced as a whole, so it may hold nothing but what an earlier run wrote."""
-    present = sorted(folder.iterdir()) if folder.exists() else []
     manifest = folder / MANIFEST
-    ours = read_versioned(manifest, _FORMAT, "a corpus").get("sha256", {}) if manifest in present else {}
-    for path in present:
-        if not (ours if path == manifest else path.is_file() and ours.get(path.name) == sha256(path)):
-            raise UserError(
-                f"{path} would be lost: this command did not write it, or it has changed since; "
-                "move it or choose another folder"
-            )
+    recorded = read_versioned(manifest, _FORMAT, "a corpus").get("sha256") if manifest.exists() else None
+    ours = []
+    if recorded and isinstance(recorded, dict):
+        present = [name for name in recorded if (folder / name).is_file()]
+        ours = [MANIFEST, *(name for name in present if sha256(folder / name) == recorded[name])]
+    refuse_foreign_files(folder, ours)
 
 
 def write_corpus(
@@ -77,7 +82,7 @@ def write_corpus(
             "kept": kept,
             "dropped": dict((+dropped).most_common()),
             "days": {} if layout.held_out is None else groups,
-            "sha256": {path.name: sha256(path) for path in sorted(work.iterdir())},
+            "sha256": checksums(work),
         }
         write_versioned(work / MANIFEST, _FORMAT, manifest)
         check_destination(out)  # Minutes may have passed.

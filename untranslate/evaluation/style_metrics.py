@@ -14,7 +14,8 @@ from untranslate.evaluation.request import Request
 from untranslate.evaluation.statistics import Figure
 from untranslate.evaluation.texts import Texts
 from untranslate.files import sha256
-from untranslate.judges.folder import is_flagged, load_judge
+from untranslate.judges.folder import load_judge
+from untranslate.judges.judge import is_flagged
 
 _CONTENT_WORDS = {"NOUN", "VERB", "ADJ", "ADV"}
 

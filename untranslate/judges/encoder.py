@@ -11,7 +11,7 @@ import torch
 import transformers
 from tqdm import tqdm
 
-from untranslate.judges.folder import accuracy
+from untranslate.judges.judge import accuracy
 from untranslate.judges.recipe import EncoderRecipe
 from untranslate.pretrained import has_bfloat16, load_pretrained, padded_batches
 from untranslate.text.tokens import plain_typography

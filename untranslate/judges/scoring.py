@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple
 
-from untranslate.judges.folder import Judge, is_flagged
+from untranslate.judges.judge import Judge, is_flagged
 
 _LINES_AT_ONCE = 2000
 _PHRASES_PER_LINE, _PHRASES_PER_CORPUS = 3, 15

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from untranslate.errors import UserError
-from untranslate.judges.folder import Judge, accuracy, check_destination, save_judge
+from untranslate.judges.folder import check_destination, save_judge
+from untranslate.judges.judge import Judge, accuracy
 from untranslate.judges.recipe import EncoderRecipe
 from untranslate.text.lines import read_lines
 

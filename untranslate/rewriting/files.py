@@ -1,25 +1,21 @@
 """A file in, the same file out."""
 
-import gzip
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from itertools import chain, tee
 from pathlib import Path
-from typing import IO, Any
+from typing import BinaryIO
 
 from tqdm import tqdm
 
 from untranslate.errors import UserError
-from untranslate.files import atomic_path
 from untranslate.formats.json_records import json_records
 from untranslate.formats.records import Record, content_start, plain_records
 from untranslate.formats.table_records import table_records
 from untranslate.rewriting.rewriter import Rewriter
-from untranslate.text.lines import is_gzip, name_of, read_raw_lines
+from untranslate.text.lines import name_of, read_raw_lines
 
 _JSON, _TABLES = (".jsonl", ".ndjson", ".json"), {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 
@@ -43,16 +39,13 @@ def read_records(path: Path | None, field: str | None) -> Iterator[Record]:
 
 
 def rewrite_file(
-    rewriter: Rewriter, records: Iterator[Record], output: Path | None, explain: Path | None
+    rewriter: Rewriter, records: Iterator[Record], out: BinaryIO, notes: BinaryIO | None
 ) -> Counter[str]:
-    """Returns counts for a summary. Without `output`, the text goes to standard output."""
+    """Returns counts for a summary."""
     counts: Counter[str] = Counter()
     to_write, to_rewrite = tee(records)
     results = rewriter.stream(record.text for record in to_rewrite)
-    with ExitStack() as stack:
-        notes = stack.enter_context(_writing(explain)) if explain else None
-        out = stack.enter_context(_writing(output)) if output else sys.stdout.buffer
-        progress = stack.enter_context(tqdm(results, unit=" lines", disable=None, leave=False))
+    with tqdm(results, unit=" lines", disable=None, leave=False) as progress:
         for result, record in zip(progress, to_write, strict=True):
             out.write(record.with_text(result.text).encode())
             counts["texts"] += bool(record.text.strip())
@@ -62,15 +55,4 @@ def rewrite_file(
                 if notes:
                     entry = json.dumps({"line": record.line, **asdict(note)}, ensure_ascii=False)
                     notes.write(entry.encode(errors="backslashreplace") + b"\n")
-        out.flush()
     return counts
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[IO[bytes] | Any]:
-    with atomic_path(path) as temporary, temporary.open("wb") as stream:
-        if is_gzip(path):
-            with gzip.GzipFile("", "wb", 6, stream, mtime=0) as compressed:
-                yield compressed
-        else:
-            yield stream

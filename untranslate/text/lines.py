@@ -29,6 +29,8 @@ def name_of(path: Path | None) -> str:
 
 def read_raw_lines(path: Path | None) -> Iterator[str]:
     """Lines of a file, or of standard input for None, with their line ends and byte-order mark."""
+    if path is None and sys.stdin is None:
+        raise UserError("standard input is closed; name a file")
     with ExitStack() as stack:
         binary: Any = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
         if is_gzip(path):
