@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+# ruff: noqa: E501
+
 # One kind to a line. Of two that match at the same word, the earlier counts.
 _KINDS = {
     "en": """
@@ -128,14 +130,62 @@ _KINDS = {
     sie|ihnen|ihr(e[mnrs]?)?
     """,
 }
-_PATTERNS = {
-    language: re.compile(
-        r"(?<!\S)(?:"
-        + "|".join(f"(?P<kind{n}>{kind.strip()})" for n, kind in enumerate(kinds.strip().splitlines()))
-        + r")(?!\S)"
-    )
-    for language, kinds in _KINDS.items()
+# What even a free edit may not add or drop. Any word of a line may stand for another of it.
+_FIRM_KINDS = {
+    "en": """
+    (would|should|'d) (\\w+ )?like|not (only|just)|as well as|so (that|as|far|much|many)|in so far|even though|all the more
+    therefore|thus|hence|consequently|accordingly|as a (result|consequence)|why|for th(is|at) reason|so|because|since|due to|owing to|thanks to
+    but|however|yet|nevertheless|nonetheless|although|though|despite|in spite|whereas
+    unless
+    must|needs? to|needed to|ha(ve|s|d|ving) to|necessary|need|needs|needed|obliged|required
+    should|ought to
+    may|might|perhaps|maybe|possibly
+    probably|likely
+    only|solely|merely|exclusively
+    even
+    always
+    often|frequently
+    almost|nearly
+    """,
+    "de": """
+    daher|deshalb|deswegen|darum|somit|folglich|weil|denn|wegen|aufgrund
+    aber|jedoch|doch|allerdings|dennoch|trotzdem|obwohl|obgleich|trotz
+    mu(ss|ß)|müssen
+    soll(te)?|soll(t)?en
+    vielleicht|möglicherweise
+    nur|lediglich|bloß
+    sogar
+    immer|stets
+    oft|häufig
+    """,
 }
+# The first English line only keeps set phrases from counting as another kind.
+_FREE = {"en": "kind0"}
+# Everyday stand-ins that are too ambiguous to count where they appear or vanish by themselves.
+_STAND_INS = {
+    "because": "as|given|for|with|by|through|then",
+    "since": "as|given",
+    "due to": "from|by|of|through|with",
+    "thanks to": "by|through|with",
+    "only": "just|alone|until",
+    "merely": "just|simply",
+    "may": "can|could|let",
+    "might": "could",
+}
+
+
+def _patterns(kinds_by_language: dict[str, str]) -> dict[str, re.Pattern[str]]:
+    return {
+        language: re.compile(
+            r"(?<!\S)(?:"
+            + "|".join(f"(?P<kind{n}>{kind.strip()})" for n, kind in enumerate(kinds.strip().splitlines()))
+            + r")(?!\S)"
+        )
+        for language, kinds in kinds_by_language.items()
+    }
+
+
+_PATTERNS, _FIRM_PATTERNS = _patterns(_KINDS), _patterns(_FIRM_KINDS)
 
 
 def link_kinds(words: Sequence[str], language: str) -> Counter[str | None]:
@@ -144,3 +194,21 @@ def link_kinds(words: Sequence[str], language: str) -> Counter[str | None]:
 
 def same_links(source: Sequence[str], output: Sequence[str], language: str) -> bool:
     return link_kinds(source, language) == link_kinds(output, language)
+
+
+def same_firm_links(source: Sequence[str], output: Sequence[str], language: str) -> bool:
+    """No cause, contrast, duty or hedge comes or goes. It may move, change its wording or lose a repeat."""
+    if language not in _FIRM_PATTERNS:
+        return True
+    before, after = (" ".join(words).lower() for words in (source, output))
+    return not _loses_a_kind(before, after, language) and not _loses_a_kind(after, before, language)
+
+
+def _loses_a_kind(before: str, after: str, language: str) -> bool:
+    pattern = _FIRM_PATTERNS[language]
+    left = {match.lastgroup for match in pattern.finditer(after)} | {_FREE.get(language)}
+    added = Counter(after.split()) - Counter(before.split())
+    return any(
+        match.lastgroup not in left and added.keys().isdisjoint(_STAND_INS.get(match[0], "").split("|"))
+        for match in pattern.finditer(before)
+    )

@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 from untranslate.text.passages import Change, Passage, Span, apply_changes
 
+FOREIGN, TOO_LONG = "not in the model's language", "too long for the model"
+
 
 @dataclass(frozen=True)
 class Proposal:

@@ -4,18 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any, overload
 
 from untranslate.errors import UserError
-from untranslate.meaning.quotes import quoted_spans
-from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
-from untranslate.rewriting.proposers.seq2seq.evidence import HIDDEN_TEXT, Decision, Guard
-from untranslate.rewriting.proposers.seq2seq.folder import BUNDLED, ModelFolder
-from untranslate.text.codec import Sentence, join_subwords
-from untranslate.text.edits import apply_edits, find_edits, touches_hidden_text
+from untranslate.rewriting.engine import load_engine, model_folder, model_stamp
 from untranslate.text.lines import MAX_LINE_CHARACTERS
-from untranslate.text.tokens import model_view
+from untranslate.text.passages import Passage, apply_changes
 
 # Enough for batches of like length, and little enough for memory to stay flat.
 _CHUNK_TEXTS, _CHUNK_CHARACTERS = 4000, 300_000
@@ -57,21 +51,6 @@ class Rewriter:
         device: str = "auto",
         threads: int | None = None,
     ) -> None:
-        if not 0 <= strength <= 1:
-            raise UserError(f"the strength must lie between 0 and 1, not {strength}")
-        if beam is not None and beam < 1:
-            raise UserError(f"the beam must be at least 1, not {beam}")
-        path = BUNDLED if model is None else Path(model).absolute()
-        folder = ModelFolder.load(path)
-        self._codec, self._lexicon = folder.codec, folder.lexicon
-        self._guard = Guard(folder.lexicon, folder.codec.language, strength) if guard else None
-        self._decoder = Decoder(
-            folder.weights,
-            beam=beam or folder.beam,
-            max_length=folder.codec.max_length,
-            device=device,
-            threads=threads,
-        )
         options: dict[str, Any] = {
             "strength": strength,
             "guard": guard,
@@ -79,8 +58,9 @@ class Rewriter:
             "device": device,
             "threads": threads,
         }
-        self._reload = partial(Rewriter, path, **options)
-        self._modified = (folder.weights / "model.bin").stat().st_mtime_ns
+        self._engine = load_engine(model, **options)
+        self._reload = partial(Rewriter, model_folder(model), **options)
+        self._modified = model_stamp(model)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # `datasets.map` pickles its function, for its workers and for its cache key. With the weights'
@@ -111,44 +91,11 @@ class Rewriter:
         yield from self._rewrite_chunk(chunk)
 
     def _rewrite_chunk(self, texts: list[str]) -> Iterator[Rewrite]:
-        encoded = [
-            [(sentence, self._why_left_alone(sentence)) for sentence in self._codec.encode(t)] for t in texts
-        ]
-        shown = [sentence.subwords for sentences in encoded for sentence, reason in sentences if not reason]
-        outputs = iter(self._decoder.decode(shown))
-        for text, sentences in zip(texts, encoded, strict=True):
-            notes, edited = [], []
-            quoted = quoted_spans(model_view(text)) if self._guard else []
-            for sentence, reason in sentences:
-                if reason:
-                    start, end = sentence.tokens[0].start, sentence.tokens[-1].end
-                    notes.append(Note(start, end, text[start:end], None, False, reason))
-                    continue
-                decisions = self._decide(sentence, join_subwords(next(outputs)), quoted)
-                notes += [_note(text, sentence, decision) for decision in decisions]
-                edited.append((sentence, [decision.edit for decision in decisions if not decision.refusal]))
-            yield Rewrite(text, apply_edits(text, edited), notes)
-
-    def _why_left_alone(self, sentence: Sentence) -> str | None:
-        if not self._lexicon.is_in_language(sentence.words):
-            return "not in the model's language"
-        if not self._codec.fits(sentence.subwords):
-            return "too long for the model"
-        if self._guard and self._guard.reads_as_original(sentence.words):
-            return "already reads as original"
-        return None
-
-    def _decide(self, sentence: Sentence, output: list[str], quoted: list[tuple[int, int]]) -> list[Decision]:
-        edits = find_edits(sentence.words, output) if output else []
-        if self._guard:
-            return self._guard.review(sentence, edits, quoted)
-        return [
-            Decision(edit, HIDDEN_TEXT if touches_hidden_text(sentence, edit) else None) for edit in edits
-        ]
-
-
-def _note(text: str, sentence: Sentence, decision: Decision) -> Note:
-    edit, refusal, gain = decision
-    start, end = edit.span(sentence)
-    reason = refusal or ("the guard is off" if gain is None else "gains style and passes every check")
-    return Note(start, end, text[start:end], " ".join(edit.words), not refusal, reason, gain)
+        for text, outcome in zip(texts, self._engine.edit([Passage(text) for text in texts]), strict=True):
+            notes = [Note(a, b, text[a:b], None, False, reason) for (a, b), reason in outcome.skipped]
+            for decision in outcome.decisions:
+                kept, reason = not decision.refusal, decision.refusal or "passes every check"
+                for start, end, new in decision.proposal.changes:
+                    notes.append(Note(start, end, text[start:end], new, kept, reason, decision.proposal.gain))
+            notes.sort(key=lambda note: note.start)
+            yield Rewrite(text, apply_changes(text, outcome.changes), notes)

@@ -62,12 +62,13 @@ def apply_edits(line: str, edited: Iterable[tuple[Sentence, list[Edit]]]) -> str
     parts, done = [], 0
     for sentence, edits in edited:
         if edits:
-            parts += [line[done : sentence.tokens[0].start], _write_sentence(line, sentence, edits)]
+            parts += [line[done : sentence.tokens[0].start], write_sentence(line, sentence, edits)]
             done = sentence.tokens[-1].end
     return "".join(parts) + line[done:]
 
 
-def _write_sentence(line: str, sentence: Sentence, edits: list[Edit]) -> str:
+def write_sentence(line: str, sentence: Sentence, edits: list[Edit]) -> str:
+    """The sentence alone, with the edits made and the line's own spacing."""
     kept = [_Piece(line[token.start : token.end], index) for index, token in enumerate(sentence.tokens)]
     pieces = list(kept)
     apostrophe = "’" if "’" in line else "'"

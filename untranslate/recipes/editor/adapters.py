@@ -70,7 +70,9 @@ def adapt(model: nn.Module, weights: Weights, rank: int) -> None:
         if isinstance(module, nn.Linear):
             model.set_submodule(name, Adapted(weights, name, rank))
         elif isinstance(module, nn.LayerNorm):
-            module.load_state_dict({key: torch.tensor(weights[f"{name}.{key}"]) for key in ("weight", "bias")})
+            module.load_state_dict(
+                {key: torch.tensor(weights[f"{name}.{key}"]) for key in ("weight", "bias")}
+            )
             module.requires_grad_(True)
         elif isinstance(module, nn.Embedding) and f"{name}.weight" in weights:
             module.weight.data = torch.tensor(restore(weights, f"{name}.weight"))

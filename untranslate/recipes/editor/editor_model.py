@@ -39,7 +39,7 @@ def rounded_bart(bart: Any, step: float) -> Weights:
 
 
 def writable_subwords(pairs: Sequence[Pair], vocabulary: int) -> np.ndarray:
-    """What the editor may write besides the sentence's own subwords. The rest would cost a third of its time."""
+    """What the editor may write besides the sentence's own subwords. To allow all would be slow."""
     written = {subword for source, target in pairs for subword in set(target) - set(source)}
     return np.array(sorted(written.union(range(min(_ALWAYS_WRITABLE, vocabulary)))))
 

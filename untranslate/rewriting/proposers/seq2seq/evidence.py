@@ -1,6 +1,5 @@
-"""The meaning guard: decides edit by edit what of a model's output may reach the user."""
+"""What a fairseq model's training says of each of its edits: verified, seen often, or a likely slip."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,13 +21,15 @@ _STRENGTH_TO_ADD_OR_DROP = 0.75
 _MAX_DIVERGENCE = 1.6  # of a phrase pair, at strength 0.5; it follows the odds of the strength
 
 
-class Decision(NamedTuple):
-    edit: Edit
+class Group(NamedTuple):
+    """Edits that stand or fall together."""
+
+    edits: list[Edit]
     refusal: str | None
-    gain: float | None = None  # the fall in the style score; the parts of a move share one
+    gain: float | None = None  # the fall in the style score
 
 
-class Guard:
+class Evidence:
     def __init__(self, lexicon: Lexicon, language: str, strength: float) -> None:
         self._lexicon, self._language, self._strength = lexicon, language, strength
         self._phrases = PhraseTable(
@@ -44,15 +45,15 @@ class Guard:
             <= self._lexicon.original_scores[round(100 * (1 - self._strength))]
         )
 
-    def review(self, sentence: Sentence, edits: list[Edit], quoted: list[tuple[int, int]]) -> list[Decision]:
+    def review(self, sentence: Sentence, edits: list[Edit]) -> list[Group]:
         """Each edit is tried on the sentence as those kept so far leave it, so their sum is checked too."""
-        decisions: list[Decision] = []
+        groups: list[Group] = []
         kept: list[Edit] = []
         for group, verified in self._groups(sentence.words, edits):
             before, after = edited_words(sentence.words, kept), edited_words(sentence.words, kept + group)
             gain = self._lexicon.style_score(before) - self._lexicon.style_score(after)
             refusal = (
-                _forbidden_place(sentence, group, quoted)
+                (HIDDEN_TEXT if any(touches_hidden_text(sentence, edit) for edit in group) else None)
                 or self._changed_fact(sentence.words, group, after)
                 or _damage(sentence.words, group, after)
                 or self._changed_wording(sentence.words, group, after, verified)
@@ -60,8 +61,8 @@ class Guard:
                 or (None if verified else self._untaught(sentence.words, group))
             )
             kept += [] if refusal else group
-            decisions += [Decision(edit, refusal, round(gain, 2)) for edit in group]
-        return sorted(decisions, key=lambda decision: decision.edit.start)
+            groups.append(Group(sorted(group, key=lambda edit: edit.start), refusal, round(gain, 2)))
+        return sorted(groups, key=lambda group: group.edits[0].start)
 
     def _groups(self, source: list[str], edits: list[Edit]) -> list[tuple[list[Edit], bool]]:
         """Edits that stand or fall together, and whether they spell a verified pair that fits there."""
@@ -140,17 +141,6 @@ def _removed_and_added(source: list[str], group: list[Edit]) -> tuple[list[str],
     return [w for edit in group for w in source[edit.start : edit.end]], [
         w for edit in group for w in edit.words
     ]
-
-
-def _forbidden_place(sentence: Sentence, group: list[Edit], quoted: list[tuple[int, int]]) -> str | None:
-    for edit in group:
-        if touches_hidden_text(sentence, edit):
-            return HIDDEN_TEXT
-        start, end = edit.span(sentence)
-        last_begun = bisect_left(quoted, (end, 0)) - 1
-        if last_begun >= 0 and start < quoted[last_begun][1]:
-            return "changes quoted text"
-    return None
 
 
 def _damage(source: list[str], group: list[Edit], output: list[str]) -> str | None:
