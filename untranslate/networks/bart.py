@@ -72,7 +72,7 @@ class Bart:
         return states
 
     def write(self, requests: Sequence[tuple[State, Sequence[int]]]) -> list[tuple[State, np.ndarray]]:
-        """Each state after its subwords, and the log probabilities (subwords, choices) of what follows each."""
+        """Each state after its subwords, and the log probabilities (subwords, choices) of the next."""
         states, subwords = [state for state, _ in requests], [fed for _, fed in requests]
         rows = self._embed("decoder", subwords, [state.written[0].shape[2] for state in states])
         places = runs(map(len, subwords))

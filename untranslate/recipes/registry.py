@@ -13,6 +13,7 @@ from untranslate.runner.stage import Recipe, Stage
 FOLDERS = {
     "rewriting": "style_transfer",
     "backtranslation": "backtranslation",
+    "editor": "editor",
 }
 
 

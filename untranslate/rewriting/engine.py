@@ -1,19 +1,15 @@
 """A proposer behind the guard: passages in, decisions out."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.rewriting.guard import Guard
-from untranslate.rewriting.proposals import Outcome, Proposal, Proposer, Skipped
+from untranslate.rewriting.models import EDITOR_KIND, Model, model_folder, read_manifest
+from untranslate.rewriting.proposals import Check, Outcome, Proposal, Proposer, Skipped
+from untranslate.rewriting.workers import usable_cores
 from untranslate.text.passages import Passage
-
-Model = str | os.PathLike[str] | None
-
-BUNDLED = {name: Path(__file__).parent.parent / "models" / name for name in ("editor", "phrases")}
-_DEFAULT = "phrases"
 
 
 @dataclass(frozen=True)
@@ -35,21 +31,6 @@ class Engine:
         ]
 
 
-def model_folder(model: Model) -> Path:
-    """Where a model lies. It may be a bundled one's name, a model folder, or the run that exported one."""
-    name = _DEFAULT if model is None else os.fspath(model)
-    folder = Path(name).absolute()
-    for candidate in (folder, folder / "export" / "model"):
-        if model is not None and (candidate / "model.json").exists():
-            return candidate
-    return BUNDLED.get(name, folder)
-
-
-def model_stamp(model: Model) -> int:
-    """Changes when the model is trained anew in the same place."""
-    return max((path.stat().st_mtime_ns for path in model_folder(model).rglob("*")), default=0)
-
-
 def load_engine(
     model: Model = None,
     *,
@@ -66,14 +47,30 @@ def load_engine(
     for name, value in (("the beam", beam), ("the number of threads", threads)):
         if value is not None and value < 1:
             raise UserError(f"{name} must be at least 1, not {value}")
+    folder = model_folder(model)
+    if read_manifest(folder).get("kind") == EDITOR_KIND:
+        proposer, checks = _editor(folder, strength if guard else None, threads)
+    else:
+        proposer, checks = _seq2seq(folder, strength if guard else None, beam, device, threads), []
+    return Engine(proposer, Guard(proposer.language, keep=keep, checks=checks, enabled=guard))
+
+
+# Each kind imports its own libraries, so that neither needs those of the other.
+def _editor(path: Path, strength: float | None, threads: int | None) -> tuple[Proposer, list[Check]]:
+    from untranslate.rewriting.proposers.editor.folder import WORTH_CHECKING, EditorFolder
+
+    folder, threads = EditorFolder.open(path), threads or usable_cores()
+    if strength is not None and folder.has_check:
+        return folder.proposer(WORTH_CHECKING, threads), [folder.check(strength, threads)]
+    return folder.proposer(0.5 if strength is None else max(1 - strength, WORTH_CHECKING), threads), []
+
+
+def _seq2seq(
+    path: Path, strength: float | None, beam: int | None, device: str, threads: int | None
+) -> Proposer:
     from untranslate.rewriting.proposers.seq2seq.folder import ModelFolder
     from untranslate.rewriting.proposers.seq2seq.proposer import Seq2SeqProposer
 
-    proposer = Seq2SeqProposer(
-        ModelFolder.load(model_folder(model)),
-        strength=strength if guard else None,
-        beam=beam,
-        device=device,
-        threads=threads,
+    return Seq2SeqProposer(
+        ModelFolder.load(path), strength=strength, beam=beam, device=device, threads=threads
     )
-    return Engine(proposer, Guard(proposer.language, keep=keep, enabled=guard))

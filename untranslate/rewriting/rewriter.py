@@ -7,7 +7,8 @@ from functools import partial
 from typing import Any, overload
 
 from untranslate.errors import UserError
-from untranslate.rewriting.engine import load_engine, model_folder, model_stamp
+from untranslate.rewriting.engine import load_engine
+from untranslate.rewriting.models import model_folder, model_stamp
 from untranslate.text.lines import MAX_LINE_CHARACTERS
 from untranslate.text.passages import Passage, apply_changes
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from jinja2 import Template
 
 from untranslate import __version__
-from untranslate.files import write_versioned
 from untranslate.mining.pair_files import read_pairs
+from untranslate.rewriting.models import CARD, write_manifest
 from untranslate.rewriting.proposers.seq2seq import folder
 from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
 from untranslate.runner.step import run_step
@@ -68,10 +68,8 @@ def export(
         phrases=len(lexicon.phrases),
         dev={title: best[key] for key, title in _DEV_FIGURES.items() if key in best},
     )
-    (out / folder.CARD).write_text(card + "\n", encoding="utf-8")
-    write_versioned(
-        out / folder.MANIFEST, folder.FORMAT, {"made_by": f"untranslate {__version__}", "beam": beam}
-    )
+    (out / CARD).write_text(card + "\n", encoding="utf-8")
+    write_manifest(out, beam=beam)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The editor as a proposer."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +11,7 @@ from untranslate.networks.bart import Bart
 from untranslate.rewriting.proposals import FOREIGN, TOO_LONG, Proposal, Skipped
 from untranslate.rewriting.proposers.editor.search import Branch, find_branches
 from untranslate.rewriting.proposers.editor.view import View
-from untranslate.rewriting.proposers.editor.workers import in_batches
+from untranslate.rewriting.workers import in_batches
 from untranslate.text.passages import Passage, word_spans
 from untranslate.text.sentences import SentenceSplitter
 from untranslate.text.tokens import model_view
@@ -25,13 +26,14 @@ def subwords_of(tokenizer: Tokenizer, sentence: str) -> list[int]:
 
 
 class EditorProposer:
-    """Proposes every edit whose first subword has a probability of at least `least`."""
+    """Its confidence in an edit is the chance of the sentence with it, against the sentence without."""
 
     def __init__(
-        self, bart: Bart, tokenizer: Tokenizer, language: str, *, least: float, threads: int
+        self, bart: Bart, tokenizer: Tokenizer, language: str, *, least_confidence: float, threads: int
     ) -> None:
         self.language, self._tokenizer, self._threads = language, tokenizer, threads
-        self._search = partial(find_branches, bart, least=least)
+        self._search = partial(find_branches, bart)
+        self._least_confidence = least_confidence
         self._splitter = SentenceSplitter.for_language(language)
 
     def propose(self, passages: Sequence[Passage]) -> list[list[Proposal | Skipped]]:
@@ -67,7 +69,12 @@ class EditorProposer:
         proposals: dict[str, Proposal] = {}
         for branch in branches:
             edited = self._tokenizer.decode(branch.subwords).strip()
-            if edited not in proposals and (changes := view.changes_to(edited, apostrophe)):
+            confidence = (1 + math.tanh(branch.advantage / 2)) / 2
+            if confidence <= self._least_confidence or edited in proposals:
+                continue
+            if changes := view.changes_to(edited, apostrophe):
                 evidence = {name: value for name, value in branch._asdict().items() if name != "subwords"}
-                proposals[edited] = Proposal((view.places[0], view.places[-1]), changes, evidence=evidence)
+                proposals[edited] = Proposal(
+                    (view.places[0], view.places[-1]), changes, round(confidence, 3), evidence=evidence
+                )
         return list(proposals.values())

@@ -14,7 +14,7 @@ import numpy as np
 
 from untranslate.networks.bart import Bart, State
 
-LEAST_PROBABILITY = 0.05
+_LEAST_START = math.log(0.06)
 _SUBWORDS_PER_BRANCH, _FEWEST_BRANCHES = 8, 2
 _MOST_WRITTEN = 14
 # A later subword that an edit makes this much less likely has to change with it, as `therefore` after `So`.
@@ -52,8 +52,8 @@ class _Draft:
 _Growing = Generator[tuple[State, list[int]], tuple[State, np.ndarray], Branch | None]
 
 
-def find_branches(bart: Bart, sentences: Sequence[list[int]], least: float) -> list[list[Branch]]:
-    """For sentences between their start and end symbols, the edits that begin with at least this probability."""
+def find_branches(bart: Bart, sentences: Sequence[list[int]]) -> list[list[Branch]]:
+    """The likely edits of each sentence, which stands between its start and end symbols."""
     states = bart.read(sentences)
     drafts = bart.write([(state, [s[-1], *s[:-1]]) for state, s in zip(states, sentences, strict=True)])
     growing: dict[_Growing, int] = {}
@@ -61,7 +61,7 @@ def find_branches(bart: Bart, sentences: Sequence[list[int]], least: float) -> l
         subwords, scores = sentence[1:], scores[1:]
         columns = (state.choices == np.array(subwords)[:, None]).argmax(axis=1)
         draft = _Draft(subwords, state, columns, scores[np.arange(len(subwords)), columns])
-        for place, column in _departures(scores, columns, least):
+        for place, column in _departures(scores, columns):
             growing[_grow(draft, place, int(state.choices[column]), float(scores[place, column]))] = index
     found: list[list[Branch]] = [[] for _ in sentences]
     replies: dict[_Growing, tuple[State, np.ndarray] | None] = dict.fromkeys(growing)
@@ -76,8 +76,8 @@ def find_branches(bart: Bart, sentences: Sequence[list[int]], least: float) -> l
     return [sorted(branches, key=lambda branch: -branch.first) for branches in found]
 
 
-def _departures(scores: np.ndarray, columns: np.ndarray, least: float) -> list[tuple[int, int]]:
-    likely = [(p, c) for p, c in np.argwhere(scores >= math.log(least)).tolist() if c != columns[p]]
+def _departures(scores: np.ndarray, columns: np.ndarray) -> list[tuple[int, int]]:
+    likely = [(p, c) for p, c in np.argwhere(scores >= _LEAST_START).tolist() if c != columns[p]]
     likely.sort(key=lambda departure: -scores[departure])
     return likely[: _FEWEST_BRANCHES + len(columns) // _SUBWORDS_PER_BRANCH]
 

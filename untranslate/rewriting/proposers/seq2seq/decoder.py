@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from untranslate.errors import UserError
+from untranslate.rewriting.workers import usable_cores
 
 _BATCH_TOKENS = {"cpu": 2304, "cuda": 49_152}
 # Beam search all but never overturns a greedy output of this probability, and costs four times as much.
@@ -63,7 +64,4 @@ def _workers(device: str, threads: int | None) -> int:
 
     if device == "cuda" or (device == "auto" and ctranslate2.get_cuda_device_count()):
         return 1
-    # Under SLURM or taskset, only some of the machine's cores are ours.
-    return threads or (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    return threads or usable_cores()

@@ -1,32 +1,57 @@
-"""The layout of a model folder. It holds data alone: text, JSON and CTranslate2's weight file."""
+"""The layout of a fairseq model's folder. It holds data alone: text, JSON and CTranslate2's weight file."""
 
+import json
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from untranslate.errors import UserError
-from untranslate.files import read_versioned
+from untranslate.files import verify_checksums
+from untranslate.rewriting.models import read_manifest
 from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
-from untranslate.text.codec import Codec
+from untranslate.text import codec
+from untranslate.text.lines import read_lines
 
-FORMAT = 1
-MANIFEST, WEIGHTS, LEXICON, CARD = "model.json", "weights", "lexicon.json.gz", "README.md"
-BUNDLED = Path(__file__).parents[3] / "models" / "phrases"
+WEIGHTS, LEXICON = "weights", "lexicon.json.gz"
+_FAIRSEQ_SYMBOLS = 4
+_LEAST_CASED = 0.9  # A word that only ever starts a sentence has no entry.
 
 
 @dataclass(frozen=True)
 class ModelFolder:
     weights: Path
-    codec: Codec
+    codec: codec.Codec
     lexicon: Lexicon
     beam: int
 
     @classmethod
     def load(cls, folder: Path) -> "ModelFolder":
-        if not (folder / MANIFEST).exists() and (folder / "export" / "model").is_dir():
-            folder = folder / "export" / "model"  # A run folder stands for the model that it exported.
-        manifest = read_versioned(folder / MANIFEST, FORMAT, "a model folder")
+        manifest = read_manifest(folder)
+        verify_checksums(folder, manifest.get("checksums"))
         try:
-            return cls(folder / WEIGHTS, Codec(folder), Lexicon.load(folder / LEXICON), int(manifest["beam"]))
-        except (OSError, ValueError, TypeError, KeyError, EOFError, zlib.error) as error:
+            lexicon = Lexicon.load(folder / LEXICON)
+            if "checksums" not in manifest and (cut := _cut_text_file(folder, lexicon)):
+                raise UserError(f"{folder / cut} is damaged: it has been cut")
+            return cls(folder / WEIGHTS, codec.Codec(folder), lexicon, int(manifest["beam"]))
+        except (EOFError, zlib.error):
+            raise UserError(f"{folder / LEXICON} is damaged") from None
+        except (OSError, ValueError, TypeError, KeyError) as error:
             raise UserError(f"the model folder {folder} is damaged: {error}") from None
+
+
+def _cut_text_file(folder: Path, lexicon: Lexicon) -> str | None:
+    """A folder of the first release has no checksums, but its files must agree with each other."""
+    for name in (codec.CASING, codec.CODES, codec.DICTIONARY):
+        if not (folder / name).read_bytes().endswith(b"\n"):
+            return name
+    symbols = [line.rpartition(" ")[0] for line in read_lines(folder / codec.DICTIONARY)]
+    converted = json.loads((folder / WEIGHTS / "shared_vocabulary.json").read_bytes())
+    if len(symbols) + _FAIRSEQ_SYMBOLS < len(converted):
+        return codec.DICTIONARY
+    merged = {line.replace(" ", "").removesuffix("</w>") for line in read_lines(folder / codec.CODES)}
+    pieces = (symbol.removesuffix(codec.CONTINUES) for symbol in symbols if not codec.is_control(symbol))
+    if any(len(piece) > 1 and piece not in merged for piece in pieces):
+        return codec.CODES
+    cased = {word.lower() for word in read_lines(folder / codec.CASING)}
+    known = sum(word in cased for word in lexicon.frequent)
+    return codec.CASING if known < _LEAST_CASED * len(lexicon.frequent) else None

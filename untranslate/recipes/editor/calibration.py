@@ -1,0 +1,44 @@
+"""Weighs the check's reading against the editor's own figures, on labels that the check never saw."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from untranslate.errors import UserError
+from untranslate.recipes.editor.examples import Example, sentence_hash
+from untranslate.rewriting.proposals import Proposal, Proposer
+from untranslate.rewriting.proposers.editor.check import Grade
+from untranslate.text.passages import Passage, apply_changes
+
+_ONE_IN = 8
+
+
+def is_held_out(sentence: str) -> bool:
+    """By the sentence alone, so that it stays held out when labels are added."""
+    return int(sentence_hash(sentence), 16) % _ONE_IN == 0
+
+
+def labelled_proposals(
+    proposer: Proposer, labels: Sequence[Example]
+) -> list[tuple[str, Proposal, Grade | None]]:
+    """The held-out labels that this editor, too, proposes."""
+    grades = {(text, apply_changes(text, edit)): grade for text, edit, grade in labels if is_held_out(text)}
+    texts = list(dict.fromkeys(text for text, _ in grades))
+    return [
+        (text, item, grades[pair])
+        for text, items in zip(texts, proposer.propose([Passage(text) for text in texts]), strict=True)
+        for item in items
+        if isinstance(item, Proposal) and (pair := (text, apply_changes(text, item.changes))) in grades
+    ]
+
+
+def calibrate(features: np.ndarray, grades: Sequence[Grade | None]) -> np.ndarray:
+    """From (proposals, features) to the weights (grades, features) of a logistic regression."""
+    from sklearn.linear_model import LogisticRegression
+
+    if set(grades) != set(Grade):
+        raise UserError(
+            f"the editor proposes {len(grades)} of the held-out labelled edits, and not of every grade; "
+            "label more of this editor's own proposals"
+        )
+    return LogisticRegression(C=0.3, fit_intercept=False, max_iter=1000).fit(features, grades).coef_

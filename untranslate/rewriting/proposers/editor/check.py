@@ -1,0 +1,92 @@
+"""The learned check of the editor's proposals: does an edit keep the meaning, and is it better?"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from untranslate.networks.deberta import Deberta
+from untranslate.networks.layers import softmax
+from untranslate.rewriting.proposals import Proposal, Verdict
+from untranslate.rewriting.proposers.editor.marking import marked
+from untranslate.rewriting.workers import in_batches
+from untranslate.text.passages import apply_changes
+from untranslate.text.tokens import HIDDEN, model_view
+
+
+class Grade(IntEnum):
+    HARMFUL = 0  # changes the meaning, or breaks the grammar
+    WORSE = 1
+    TIE = 2
+    BETTER = 3
+
+
+_COSTS = np.array([3.0, 2.0, 1.0, 1.0])  # by grade: a harmful edit costs three needless ones
+_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.1: 0.8, 0.5: 0.4, 1.0: 0.15}  # by strength, and straight lines between
+_EVIDENCE = ("first", "written", "weakest", "copying", "advantage")
+_LONG_WORD = 5
+_HIDDEN_RUN = re.compile(f"{HIDDEN}+")
+
+
+def least_confidence(strength: float) -> float:
+    """How sure the check must be of an edit."""
+    return float(np.interp(strength, list(_LEAST_CONFIDENCE_AT), list(_LEAST_CONFIDENCE_AT.values())))
+
+
+def as_read(text: str, proposal: Proposal) -> tuple[str, str]:
+    """The proposal's sentence without and with it, with plain quotes and no markup."""
+    start, end = proposal.sentence
+    before = model_view(text[start:end])
+    after = model_view(apply_changes(before, (change.shifted(-start) for change in proposal.changes)))
+    return _HIDDEN_RUN.sub("X", before), _HIDDEN_RUN.sub("X", after)
+
+
+class Features:
+    """What is known of each proposal: the network's reading, the editor's own figures, and its size."""
+
+    def __init__(self, network: Deberta, tokenizer: Tokenizer, threads: int) -> None:
+        self._network, self._tokenizer, self._threads = network, tokenizer, threads
+
+    def __call__(self, proposals: Sequence[tuple[str, Proposal]]) -> np.ndarray:
+        """(proposals, features)."""
+        pairs = [as_read(text, proposal) for text, proposal in proposals]
+        edits = {pair: marked(self._tokenizer, *pair) for pair in dict.fromkeys(pairs)}
+        sizes = [len(edit.subwords) for edit in edits.values()]
+        classified = in_batches(self._network.classify, list(edits.values()), sizes, self._threads)
+        logits = dict(zip(edits, classified, strict=True))
+        return np.array(
+            [
+                [*(logits[pair] - logits[pair].mean()), *plain_features(*pair, proposal)]
+                for pair, (_, proposal) in zip(pairs, proposals, strict=True)
+            ]
+        )
+
+
+def plain_features(before: str, after: str, proposal: Proposal) -> list[float]:
+    """Those that need no second network."""
+    old, new = (Counter(re.findall(r"\w+", text.lower())) for text in (before, after))
+    gone, come = list((old - new).elements()), list((new - old).elements())
+    lost, added = (sum(len(word) >= _LONG_WORD for word in words) for words in (gone, come))
+    counts = np.log1p([len(gone), len(come), lost, added, len(proposal.changes), len(old)])
+    figures = np.clip([proposal.evidence[name] for name in _EVIDENCE], -6, 6)
+    return [*figures, *counts, not gone and not come, bool(gone) and not come, 1]
+
+
+def confidences(features: np.ndarray, calibration: np.ndarray) -> np.ndarray:
+    """The chance that each edit is better, with the chances of harm counted at their cost."""
+    weighted = softmax(features @ calibration.T) * _COSTS  # (proposals, grades)
+    return weighted[:, Grade.BETTER] / weighted.sum(axis=1)
+
+
+class LearnedCheck:
+    def __init__(self, features: Features, calibration: np.ndarray, strength: float) -> None:
+        """`calibration` is (grades, features)."""
+        self._features, self._calibration, self._least = features, calibration, least_confidence(strength)
+
+    def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
+        found = confidences(self._features(proposals), self._calibration).tolist() if proposals else []
+        doubt = "is not surely sound and better"
+        return [Verdict(round(value, 3), None if value > self._least else doubt) for value in found]
