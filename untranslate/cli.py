@@ -9,12 +9,17 @@ from untranslate.commands import corpus, detect
 from untranslate.commands.bleu import bleu
 from untranslate.commands.evaluate import evaluate
 from untranslate.commands.mine import mine
+from untranslate.commands.repeats import NoSilentRepeats
 from untranslate.commands.rewrite import rewrite
 from untranslate.commands.run import run
 from untranslate.errors import one_line_errors
 
 app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+    cls=NoSilentRepeats,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 app.command()(run)
 app.command()(rewrite)

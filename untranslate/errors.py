@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 PREFIX = "error: "
 
@@ -12,7 +13,10 @@ class UserError(Exception):
 
 
 def missing_model(name: str, cause: Exception) -> UserError:
+    """The error for a pretrained model that did not load."""
     reason = str(cause).strip().partition("\n")[0]
+    if Path(name).is_dir():
+        return UserError(f"cannot load the model in {name}: a file is missing or damaged ({reason})")
     return UserError(
         f"cannot load the model {name}: fetch it with `hf download {name}`, "
         f"or name a folder that holds it ({reason})"

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 import transformers
 
 from untranslate.errors import UserError, missing_model
 
+CLASSIFIER = "AutoModelForSequenceClassification"
 _BATCH_TOKENS = {"cpu": 1024, "cuda": 16_384}
 
 
@@ -34,16 +36,24 @@ def load_pretrained(
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False, **spacing)
         model = getattr(transformers, auto_class).from_pretrained(name, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # Each library below raises a kind of its own on a damaged file.
         raise missing_model(name, error) from None
+    if len(tokenizer.get_vocab()) <= len(tokenizer.all_special_tokens) + 1:
+        # Without its files, transformers builds a tokenizer that knows no word.
+        raise UserError(f"the model {name} has no vocabulary: its tokenizer.json is missing")
     return tokenizer, model.to(pick_device(device)).eval()
 
 
-def entailment_label(name: str, model: Any) -> int:
-    labels: dict[str, int] = {label.lower(): index for index, label in model.config.id2label.items()}
+@torch.no_grad()
+def entailment_probabilities(tokenizer: Any, model: Any, pairs: Sequence[Sequence[str]]) -> np.ndarray:
+    """[pairs, labels]. The first label says that a pair's first text entails its second."""
+    labels = {label.lower(): index for index, label in model.config.id2label.items()}
     if "entailment" not in labels:
-        raise UserError(f"{name} is no entailment model: its labels are {', '.join(labels)}")
-    return labels["entailment"]
+        raise UserError(f"{model.name_or_path} is no entailment model: its labels are {', '.join(labels)}")
+    found = np.zeros((len(pairs), len(model.config.id2label)))
+    for rows, batch in padded_batches(tokenizer, model, [a for a, _ in pairs], [b for _, b in pairs]):
+        found[rows] = model(**batch).logits.float().softmax(-1).cpu().numpy()
+    return np.roll(found, -labels["entailment"], axis=1)
 
 
 def padded_batches(

@@ -142,7 +142,8 @@ def test_a_file_that_the_user_wrote_or_edited_is_never_replaced(release, tmp_pat
     ("options", "message"),
     [
         (["--lang", "de"], "holds the 'en' release"),
-        (["--from", "german"], "--from german: choose among"),
+        (["--from", "german"], "--from: 'german' is not a language code"),
+        (["--from", "jpn"], "--from ja: choose among"),
         (["--from", "fi"], "0 translated sentences"),
         (["--min-turns", 13], "no member has 13 turns"),
         (["--first-day", "2005-01-01"], "files run from 1997-05-06 to 2009-10-22"),

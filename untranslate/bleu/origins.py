@@ -7,6 +7,7 @@ from pathlib import Path
 from untranslate.errors import UserError
 from untranslate.judges.folder import load_judge
 from untranslate.judges.judge import Judge, is_flagged
+from untranslate.text.languages import language_code
 
 ORIGINAL, TRANSLATED, UNKNOWN = "original", "translated", "unknown"
 
@@ -38,6 +39,7 @@ def label_origins(
     sources: Sequence[str], codes: Sequence[str | None], language: str | None, judge: Judge | None
 ) -> Origins:
     """A known origin always stands; the judge fills in the rest."""
+    language = language_code(language or "", "the source language")
     if language is None and any(codes):
         raise UserError("the source file's name does not tell its language; give it with --source-lang")
     labels = [UNKNOWN if code is None else ORIGINAL if code == language else TRANSLATED for code in codes]

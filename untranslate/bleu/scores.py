@@ -8,6 +8,8 @@ import numpy as np
 from sacrebleu.metrics import BLEU, CHRF
 
 from untranslate.bleu.origins import ORIGINAL, TRANSLATED, Origins
+from untranslate.bleu.tokenisers import default_tokeniser
+from untranslate.errors import UserError
 from untranslate.evaluation.statistics import RESAMPLES, SEED, Figure, paired_test
 
 SUBSETS = ("all", ORIGINAL, TRANSLATED)
@@ -27,11 +29,18 @@ def score_systems(
     outputs: Mapping[str, Sequence[str]],
     references: Sequence[Sequence[str | None]],
     origins: Origins,
-    tokenize: str = "13a",
+    tokenize: str | None = None,
+    language: str | None = None,
 ) -> list[dict[str, Any]]:
-    """One object a system, as `untranslate bleu --json` prints it. The first system is the baseline."""
+    """One object a system, as `untranslate bleu --json` prints it. The first system is the baseline.
+
+    Without `tokenize`, the target `language` or the script of the references chooses the tokeniser.
+    """
     given: Any = references  # sacreBLEU takes None for a missing reference, though its types do not say so
-    metrics = {"bleu": BLEU(tokenize=tokenize, references=given), "chrf": CHRF(references=given)}
+    metrics = {
+        "bleu": _bleu(tokenize or default_tokeniser(language, references[0]), given),
+        "chrf": CHRF(references=given),
+    }
     labels = np.array(origins.labels)
     rows = {subset: (labels == subset) | (subset == "all") for subset in SUBSETS}  # each [segments]
     figures = {
@@ -60,6 +69,18 @@ def score_systems(
         empty = sum(not line.strip() for line in lines)
         results.append({"name": name, **headline, **details, "baseline": baseline, "empty": empty, **shared})
     return results
+
+
+def _bleu(tokenize: str, references: Any) -> BLEU:
+    try:
+        return BLEU(tokenize=tokenize, references=references)
+    except RuntimeError:
+        if not tokenize.endswith("-mecab"):
+            raise
+        raise UserError(
+            f"BLEU for this language needs the tokeniser {tokenize}: "
+            f"run `pip install 'sacrebleu[{tokenize[:2]}]'`, or choose --tokenize char"
+        ) from None
 
 
 def _figures(metric: Any, lines: Sequence[str], rows: dict[str, np.ndarray]) -> dict[str, Figure | None]:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from untranslate.commands.options import Device
+from untranslate.errors import UserError
 
 
 def bleu(
@@ -13,7 +14,8 @@ def bleu(
         list[Path], typer.Argument(metavar="HYPOTHESIS...", help="System outputs. The first is the baseline.")
     ],
     source: Annotated[Path, typer.Option(help="Plain text, WMT SGML or WMT XML, as are the other files.")],
-    reference: Annotated[Path, typer.Option(help="The human translation.")],
+    reference: Annotated[list[Path], typer.Option(help="A human translation; may be repeated.")],
+    name: Annotated[list[str] | None, typer.Option(help="A name for each HYPOTHESIS.")] = None,
     source_lang: Annotated[
         str | None, typer.Option(metavar="CODE", help="[default: from the source file or its name]")
     ] = None,
@@ -24,8 +26,9 @@ def bleu(
         Path | None, typer.Option(help="A judge of the source language, to predict unknown origins.")
     ] = None,
     tokenize: Annotated[
-        Literal["13a", "intl", "zh", "char", "none"], typer.Option(help="sacreBLEU's tokeniser.")
-    ] = "13a",
+        Literal["13a", "intl", "zh", "ja-mecab", "ko-mecab", "char", "none"] | None,
+        typer.Option(help="sacreBLEU's tokeniser.  [default: its choice for the target language]"),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a list with one object a system.")] = False,
     device: Device = "auto",
 ) -> None:
@@ -35,15 +38,17 @@ def bleu(
     from untranslate.bleu.table import notes, terminal_tables
     from untranslate.corpora.test_sets import read_test_set
 
+    if name and not len(name) == len(set(name)) == len(hypotheses):
+        raise UserError("each HYPOTHESIS needs a --name of its own")
     test_set = read_test_set(source, reference, origins, source_lang)
     outputs: dict[str, list[str]] = {}
-    for position, path in enumerate(hypotheses, 1):
-        for name, lines in test_set.read_hypotheses(path).items():
-            outputs[f"{name} ({position})" if name in outputs else name] = lines
+    for index, path in enumerate(hypotheses):
+        for title, lines in test_set.read_hypotheses(path, name[index] if name else None).items():
+            outputs[f"{title} ({index + 1})" if title in outputs else title] = lines
     labels = label_origins(
         test_set.sources, test_set.origins, test_set.source_language, optional_judge(judge, device)
     )
-    results = score_systems(outputs, test_set.references, labels, tokenize)
+    results = score_systems(outputs, test_set.references, labels, tokenize, test_set.target_language)
     if not as_json:
         sys.stdout.write(terminal_tables(results))
         return

@@ -140,8 +140,10 @@ def mpde(
 
 def _language_codes(text: str, language: str) -> list[str]:
     from untranslate.corpora.europarl import LANGUAGES
+    from untranslate.text.languages import language_code
 
-    codes, known = set(text.lower().replace(",", " ").split()), LANGUAGES - {language}
+    words, known = text.replace(",", " ").split(), LANGUAGES - {language}
+    codes = {language_code(word, "--from") or word for word in words}
     if unknown := codes - known:
         raise UserError(f"--from {min(unknown)}: choose among {', '.join(sorted(known))}")
     return sorted(codes)

@@ -34,6 +34,7 @@ def evaluate(
     from untranslate.evaluation.request import Request
     from untranslate.evaluation.table import terminal_table
     from untranslate.outputs import output_file
+    from untranslate.text.languages import known_language
 
     request = Request(
         source=source,
@@ -41,7 +42,7 @@ def evaluate(
         original=original,
         judges=judge or [],
         lm=lm,
-        language=lang.lower(),
+        language=known_language(lang, "--lang"),
         metrics=None if metrics is None else metrics.lower().replace(",", " ").split(),
         bertscore_model=bertscore_model,
         spacy_model=spacy_model,

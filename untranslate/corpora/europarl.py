@@ -11,23 +11,29 @@ from typing import NamedTuple
 
 from untranslate.corpora.passages import MONO, ORIGINAL, TRANSLATED, Passage, tidy
 from untranslate.errors import UserError
+from untranslate.files import real_path
 from untranslate.text.lines import read_lines
 
 _CODES = "BG|CS|DA|DE|EL|EN|ES|ET|FI|FR|GA|HU|IT|LT|LV|MT|NL|PL|PT|RO|SK|SL|SV"
 LANGUAGES = frozenset(_CODES.lower().split("|"))
 _MOST_TAGGED = 0.02
+_LONGEST_ROLE = 1000
 
 _FILE_NAME = re.compile(r"ep-(\d\d-\d\d-\d\d)(?:-[\d-]+)?\.txt(?:\.gz)?", re.IGNORECASE)
-_TAG = re.compile(r"</?(CHAPTER|SPEAKER|P)\b", re.IGNORECASE)
-# A value ends where the next attribute or the tag's end follows, since quotes nest inside NAME.
-_ATTRIBUTE = re.compile(r'(\w+)="(.*?)"(?=\s+\w+=|\s*/?>?$)')
+_TAG = re.compile(r"</?(CHAPTER|SPEAKER|P)(?=[\s/>]|$)", re.IGNORECASE)
+_BEFORE_A_TAG = re.compile(r"(?=</?(?:CHAPTER|SPEAKER|P)[\s/>])", re.IGNORECASE)
+_QUOTED_TAG_END = re.compile(r'"\s?/?>')
+_ATTRIBUTE_NAME = re.compile(r"\s(\w+)=")
+_SPEAKER_TYPE = re.compile(r"<SpeakerType>([^<>]{0,120})</SpeakerType>", re.IGNORECASE)
+_NOISE = re.compile(r"</?(?:BRK|SpeakerType)\b[^<>]{0,120}>", re.IGNORECASE)
+_CODE = rf"\( ?({_CODES}) ?\)"
 # Only between sentences: "information technology (IT)" is no marker.
-_MARKER = re.compile(rf"(?:^|(?<=[.!?:)] ))[-. ]*\(({_CODES})\) ?")
-# A turn may open with "on behalf of the PSE Group. - " or "Member of the Commission. (FR)".
+_MARKER = re.compile(rf"(?:^|(?<=[.!?:)] ))[-,. ]{{0,8}}{_CODE} ?")
+# A turn may open with "on behalf of the PSE Group. - ", "Member of the Commission. (FR)" or ", rapporteur."
 _ROLE = re.compile(
-    r"(?:[a-z]|Member|(?:Vice-)?President|Chair|Commission|Council"
+    r"(?:, ?)?(?:[a-z]|Member|(?:Vice-)?President|Chair|Commission|Council"
     r"|Mitglied|Präsident|Vizepräsident|Kommission|Rat|Berichterstatter|Verfasser)"
-    rf"[^.!?]{{0,120}}\.(?: ?- | (?=\((?:{_CODES})\)))"
+    rf"[^.!?]{{0,120}}\.(?: ?- ?| (?={_CODE}))|,[^.!?]{{0,120}}\.(?: ?-)?(?: |$)"
 )
 _CHAIR = re.compile(r"(?:the |der |die )?(?:vi[cz]e ?)?(?:president|prasident(?:in)?)|")
 _OFFICIAL = re.compile(r"\b(?:Commission(?:er)?|Council|Kommission|Rat(?:es|spräsident(?:in)?)?)\b")
@@ -72,7 +78,7 @@ def find_sittings(source: Path, language: str) -> list[Sitting]:
     if source.is_file():
         raise UserError(f"{source} is a file; name the folder of daily files (unpack an archive first)")
     folder = next((path for path in (source / "txt" / language, source / language) if path.is_dir()), source)
-    if (named := folder.resolve().name.lower()) in LANGUAGES - {language}:
+    if (named := real_path(folder).name.lower()) in LANGUAGES - {language}:
         raise UserError(f"{folder} holds the '{named}' release, but --lang is '{language}'")
     sittings = []
     for path in folder.iterdir():
@@ -87,22 +93,42 @@ def find_sittings(source: Path, language: str) -> list[Sitting]:
 
 
 def parse_turns(lines: Iterable[str]) -> Iterator[Turn]:
+    """The turns in a daily file. A tag counts wherever in a line it stands."""
     turn = Turn()
-    for line in filter(None, map(str.strip, lines)):
-        if not (tag := _TAG.match(line)):
-            text = tidy(line)
-            if not turn.paragraphs and (role := _ROLE.match(text)):
-                turn.role, text = f"{turn.role} {role[0]}", text[role.end() :]
-            turn.paragraphs.append(text)
-        elif tag[1].upper() != "P":
-            if turn.paragraphs:
-                yield turn
-            found = {key.upper(): value.strip() for key, value in _ATTRIBUTE.findall(line)}
-            turn = Turn(
-                found.get("NAME", ""), found.get("AFFILIATION", ""), found.get("LANGUAGE", "").lower()
-            )
+    for piece in (piece for line in lines for piece in _BEFORE_A_TAG.split(line)):
+        text = piece.strip()
+        if tag := _TAG.match(text):
+            attributes, text = _split_tag(text)
+            if tag[1].upper() != "P":
+                if turn.paragraphs:
+                    yield turn
+                language = attributes.get("LANGUAGE", "").lower()
+                language = "en" if language == "uk" else language  # The country, not Ukrainian.
+                turn = Turn(attributes.get("NAME", ""), attributes.get("AFFILIATION", ""), language)
+        _add_text(turn, text)
     if turn.paragraphs:
         yield turn
+
+
+def _split_tag(text: str) -> tuple[dict[str, str], str]:
+    """The attributes of the tag that `text` begins with, and what follows it. Quotes nest inside NAME."""
+    end = text.find(">") + 1 or len(text)
+    if '"' in text[:end] and (ends := list(_QUOTED_TAG_END.finditer(text))):
+        end = len(text) if ends[-1].end() == len(text) else ends[0].end()
+    _, *parts = _ATTRIBUTE_NAME.split(text[:end].removesuffix(">").removesuffix("/"))
+    values = (value.strip().removeprefix('"').removesuffix('"').strip() for value in parts[1::2])
+    return dict(zip(map(str.upper, parts[::2]), values, strict=True)), text[end:]
+
+
+def _add_text(turn: Turn, text: str) -> None:
+    roles = _SPEAKER_TYPE.findall(text)
+    text = tidy(_NOISE.sub(" ", _SPEAKER_TYPE.sub(" ", text)))
+    if not turn.paragraphs:
+        if role := _ROLE.match(text):
+            roles, text = [*roles, role[0]], text[role.end() :]
+        turn.role = " ".join([turn.role, *roles])[:_LONGEST_ROLE]
+    if text:
+        turn.paragraphs.append(text)
 
 
 def speaker_key(name: str) -> str:

@@ -15,6 +15,7 @@ MIN_WORDS, MAX_WORDS = 4, 100
 _SPLITTER_CHARACTERS = 1_000_000
 
 _STAGE_DIRECTION = re.compile(r"(?:^|(?<=[.!?)] ))\([A-ZÄÖÜ](?:[^()]|\([^()]*\))*\)\.?(?= [^a-zäöü]|$)")
+_TIGHT_BRACKET = re.compile(r"(?<=[.!?)])(?=\( ?[A-ZÄÖÜ][A-Za-zäöü])|(?<=[A-Za-z]{2}\))(?=[A-ZÄÖÜ])")
 _SPLIT_APOSTROPHE = re.compile(r"(?<=\w)' (?=(?:s|t|d|m|ll|re|ve|clock)\b)")
 _SPACE_AFTER_QUOTE = re.compile(r"""(?<=['"]) (?=[,.;:?!](?: |$))""")
 _WHOLE_SENTENCE = re.compile(r"""[^a-zäöü].*[.!?]['")\]]*""")
@@ -30,7 +31,7 @@ def tidy(text: str) -> str:
     """Undo what the typesetters did. It differs between the piles, and a judge would learn it."""
     # A soft hyphen between spaces stands for a dash.
     text = " ".join(plain_typography(text).replace(" \xad ", " - ").replace("\xad", "").split())
-    return _SPACE_AFTER_QUOTE.sub("", _SPLIT_APOSTROPHE.sub("'", text))
+    return _SPACE_AFTER_QUOTE.sub("", _SPLIT_APOSTROPHE.sub("'", _TIGHT_BRACKET.sub(" ", text)))
 
 
 def usable_sentences(passages: Iterable[Passage], language: str, dropped: Counter[str]) -> Iterator[Passage]:
@@ -68,4 +69,4 @@ def _fault(sentence: str) -> str | None:
 def _digest(sentence: str) -> int:
     """Blind to case and punctuation, and small, so that millions fit in memory."""
     letters = re.sub(r"\W+", "", sentence.casefold())
-    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest())
+    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=8).digest(), "big")

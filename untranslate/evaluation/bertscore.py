@@ -23,7 +23,14 @@ _LAYERS = {
     "xlm-roberta-base": 9,
     "xlm-roberta-large": 17,
     "bert-base-uncased": 9,
+    "bert-large-uncased": 18,
     "bert-base-multilingual-cased": 9,
+    "bert-base-chinese": 8,
+    "bert-base-turkish-cased": 10,
+    "distilbert-base-uncased": 5,
+    "distilbert-base-multilingual-cased": 5,
+    "roberta-large-mnli": 19,
+    "scibert_scivocab_uncased": 8,
 }
 _CACHED_TOKENS = 150_000
 _PAIRS_AT_ONCE = 512
@@ -36,6 +43,7 @@ class BertScorer:
         depth = {"num_hidden_layers": layer} if layer else {}
         self._tokenizer, self._model = load_pretrained(name, "AutoModel", device, prefix_space=True, **depth)
         self.signature = f"{Path(name).name}_L{self._model.config.num_hidden_layers}"
+        self.is_tuned = layer is not None
         self._cache: OrderedDict[str, Tensor] = OrderedDict()
         self._cached_tokens = 0
 

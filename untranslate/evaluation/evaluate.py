@@ -16,6 +16,7 @@ from untranslate.evaluation.request import Request
 from untranslate.evaluation.statistics import RESAMPLES, SEED, Figure, paired_test
 from untranslate.evaluation.texts import Row, Texts
 from untranslate.evaluation.verdict import failed_checks, on_changed_lines
+from untranslate.text.languages import language_code
 
 FORMAT = 1
 # Cheap ones first, so that a missing model or judge is found before the long work.
@@ -37,7 +38,8 @@ _METRICS: dict[str, Callable[[Texts, Request], str | None]] = {
 def evaluate(request: Request) -> dict[str, Any]:
     """The first system's figures stand at the top level, and those of every row under `rows`."""
     chosen = request.chosen_metrics()
-    texts = Texts.read(request.source, request.outputs, request.original, request.language)
+    language = language_code(request.language, "the language") or request.language
+    texts = Texts.read(request.source, request.outputs, request.original, language)
     signature, skipped = (
         [f"untranslate:{__version__}", f"lang:{texts.language}", f"data:{_digest(texts)}"],
         {},

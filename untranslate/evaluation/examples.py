@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from untranslate.evaluation.diffs import line_edits
 from untranslate.evaluation.texts import Row, Texts
-from untranslate.text.edits import find_edits
 
 _EDITS, _EXAMPLES = 15, 10
 # Per sentence: the figure, its bad value, and the words for it.
@@ -25,7 +25,7 @@ def commonest_edits(texts: Texts, row: Row) -> list[dict[str, Any]]:
     counts: Counter[tuple[str, str]] = Counter()
     for source, output in zip(texts.sources, row.lines, strict=True):
         words = texts.words[source]
-        for edit in find_edits(words, texts.words[output]):
+        for edit in line_edits(words, texts.words[output]):
             counts[" ".join(words[edit.start : edit.end]), " ".join(edit.words)] += 1
     return [{"from": old, "to": new, "count": count} for (old, new), count in counts.most_common(_EDITS)]
 

@@ -1,6 +1,7 @@
 """Metrics of what an output keeps of its source. Each adds figures to the rows, and may sign them."""
 
 import math
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -18,6 +19,9 @@ def bertscore(texts: Texts, request: Request) -> str:
     from untranslate.evaluation.bertscore import BertScorer
 
     scorer = BertScorer(request.bertscore_model or default_bertscore_model(texts.language), request.device)
+    if not scorer.is_tuned:
+        note = f"we know no tuned layer for this BERTScore model, and read its last ({scorer.signature})"
+        print(f"note: {note}; the bert-score package may read another", file=sys.stderr)
     floor = scorer.floor(texts.sources)
     for row, f1 in texts.per_pair(scorer.f1):
         row.figures["bertscore_f1"] = Figure.mean(f1)
@@ -28,12 +32,24 @@ def bertscore(texts: Texts, request: Request) -> str:
 
 
 def entailment(texts: Texts, request: Request) -> str:
-    from untranslate.evaluation.entailment import EntailmentChecker
+    from untranslate.pretrained import CLASSIFIER, entailment_probabilities, load_pretrained
 
     name = request.entailment_model or ENTAILMENT_MODELS.get(texts.language)
     if not name:
         raise UserError(f"name an entailment model for '{texts.language}' with --entailment-model")
-    for row, entails in texts.per_pair(EntailmentChecker(name, request.device).both_ways):
+    tokenizer, model = load_pretrained(name, CLASSIFIER, request.device)
+
+    def both_ways(sources: list[str], outputs: list[str]) -> np.ndarray:
+        """[pairs, 2] of bool: the source entails the output, and the output the source."""
+        pairs = list(zip(sources, outputs, strict=True))
+        entails = np.array([[source == output] * 2 for source, output in pairs])
+        changed = [row for row, pair in enumerate(pairs) if all(pair) and pair[0] != pair[1]]
+        for column, step in enumerate((1, -1)):
+            asked = [pairs[row][::step] for row in changed]
+            entails[changed, column] = entailment_probabilities(tokenizer, model, asked).argmax(1) == 0
+        return entails
+
+    for row, entails in texts.per_pair(both_ways):
         row.figures["entailment_forward"] = Figure.mean(entails[:, 0])
         row.figures["entailment_backward"] = Figure.mean(entails[:, 1])
         row.figures["entailment"] = Figure.mean(entails.all(1))
@@ -43,9 +59,16 @@ def entailment(texts: Texts, request: Request) -> str:
 def facts(texts: Texts, request: Request) -> None:
     language = texts.language
     _add_share(texts, "numbers_kept", lambda old, new: rules.same_numbers(old, new, language))
-    _add_share(texts, "names_kept", rules.same_names)
+    _add_share(texts, "names_kept", lambda old, new: rules.same_names(_undotted(old), _undotted(new)))
     if language in rules.NEGATIONS:
         _add_share(texts, "negations_kept", lambda old, new: rules.same_negations(old, new, language))
+    else:
+        print(f"note: negations are not checked in the language '{language}'", file=sys.stderr)
+
+
+def _undotted(words: list[str]) -> list[str]:
+    """`Mr.` and `U.S.` are the same names as `Mr` and `US`."""
+    return [word.replace(".", "") for word in words]
 
 
 def length(texts: Texts, request: Request) -> None:

@@ -8,10 +8,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from untranslate.evaluation.charts import Axis, spread_labels
+from untranslate.evaluation.diffs import line_edits
 from untranslate.evaluation.table import LEGEND, SIGNIFICANT, table_lines
 from untranslate.evaluation.verdict import AT_LEAST
 from untranslate.mining.pair_files import MinedPair
-from untranslate.text.edits import find_edits
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def word_diff(source: str, output: str) -> list[tuple[str, str]]:
     """Runs of text, each tagged `same`, `del` or `ins`. A word carries the space before it."""
     before, after = (re.findall(r"\s*(?:\w+|[^\w\s])", text) for text in (source, output))
     runs, done, shift = [], 0, 0
-    for edit in find_edits(*([word.strip() for word in words] for words in (before, after))):
+    for edit in line_edits(*([word.strip() for word in words] for words in (before, after))):
         inserted = after[edit.start + shift : edit.start + shift + len(edit.words)]
         runs += [
             ("same", before[done : edit.start]),

@@ -1,5 +1,6 @@
 """The texts under evaluation, and the rows of the table that they make."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -37,18 +38,18 @@ class Texts:
     def read(cls, source: Path, outputs: dict[str, Path], original: Path | None, language: str) -> "Texts":
         """Lines that are blank in the source and in every output are left out."""
         aligned = [read_aligned(source, path) for path in outputs.values()]
-        columns = [
-            [line.strip() for line in lines] for lines in (aligned[0][0], *(pair[1] for pair in aligned))
-        ]
+        columns = [list(map(_clean, lines)) for lines in (aligned[0][0], *(pair[1] for pair in aligned))]
         if not any(columns[0]):
             raise UserError(f"{source} holds no text")
+        length = max(map(len, columns))
+        columns = [column + [""] * (length - len(column)) for column in columns]
         kept = [index for index, lines in enumerate(zip(*columns, strict=True)) if any(lines)]
         columns = [[column[index] for index in kept] for column in columns]
         rows = [Row("translations", "translations", columns[0])]
         rows += [Row(name, "system", lines) for name, lines in zip(outputs, columns[1:], strict=True)]
         if original:
             rows.insert(
-                0, Row("originals", "originals", list(filter(None, map(str.strip, read_lines(original)))))
+                0, Row("originals", "originals", list(filter(None, map(_clean, read_lines(original)))))
             )
             if not rows[0].lines:
                 raise UserError(f"{original} holds no text")
@@ -102,6 +103,11 @@ class Texts:
         pairs = [list(zip(self.sources, row.lines, strict=True)) for row in self.aligned]
         results = _once_each(pairs, lambda distinct: compute(*map(list, zip(*distinct, strict=True))))
         return list(zip(self.aligned, results, strict=True))
+
+
+def _clean(line: str) -> str:
+    """An accent is the same whether it is stored with its letter or after it."""
+    return unicodedata.normalize("NFC", line.strip())
 
 
 def _tokens(line: str, language: str) -> list[str]:

@@ -13,10 +13,9 @@ from tqdm import tqdm
 
 from untranslate.judges.judge import accuracy
 from untranslate.judges.recipe import EncoderRecipe
-from untranslate.pretrained import has_bfloat16, load_pretrained, padded_batches
+from untranslate.pretrained import CLASSIFIER, has_bfloat16, load_pretrained, padded_batches
 from untranslate.text.tokens import plain_typography
 
-_CLASSIFIER = "AutoModelForSequenceClassification"
 _TRAINING_TOKENS = 128
 _BATCHES_SORTED_TOGETHER = 50
 
@@ -29,7 +28,7 @@ class EncoderJudge:
 
     @classmethod
     def load(cls, folder: Path, device: str) -> "EncoderJudge":
-        return cls(*load_pretrained(str(folder), _CLASSIFIER, device, use_safetensors=True))
+        return cls(*load_pretrained(str(folder), CLASSIFIER, device, use_safetensors=True))
 
     def save(self, folder: Path) -> None:
         self._tokenizer.save_pretrained(folder)
@@ -69,7 +68,7 @@ class EncoderJudge:
         depth = {"num_hidden_layers": recipe.layers} if recipe.layers else {}
         # On a CPU, the fused attention's backward pass in bfloat16 takes as long as all the rest.
         options: dict[str, Any] = depth | {"num_labels": 2, "attn_implementation": "eager"}
-        judge = cls(*load_pretrained(recipe.model, _CLASSIFIER, device, **options))
+        judge = cls(*load_pretrained(recipe.model, CLASSIFIER, device, **options))
         judge._model.config.judge_pooling = recipe.pooling
         best_accuracy, best_weights = -1.0, None
         for epoch in judge._epochs(*piles, recipe, np.random.default_rng(seed)):

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,10 @@ class LinearJudge:
     @classmethod
     def train(cls, originals: Sequence[str], translations: Sequence[str]) -> "LinearJudge":
         vectoriser = _vectoriser(min_df=2)
-        features = vectoriser.fit_transform([*originals, *translations])
+        try:
+            features = vectoriser.fit_transform([*originals, *translations])
+        except ValueError:
+            raise UserError("no word occurs in more than one line, so a judge has nothing to learn") from None
         fitted = _classifier().fit(features, _labels(originals, translations))
         idf, weights = (values.round(5).tolist() for values in (vectoriser.idf_, fitted.coef_[0]))
         return cls(vectoriser.get_feature_names_out().tolist(), idf, weights, float(fitted.intercept_[0]))
@@ -60,7 +64,7 @@ class LinearJudge:
     def load(cls, folder: Path) -> "LinearJudge":
         try:
             return cls(**json.loads(gzip.decompress((folder / _WEIGHTS).read_bytes())))
-        except (ValueError, TypeError, EOFError, gzip.BadGzipFile):
+        except (ValueError, TypeError, EOFError, gzip.BadGzipFile, zlib.error):
             raise UserError(f"{folder / _WEIGHTS} is damaged") from None
 
     def save(self, folder: Path) -> None:

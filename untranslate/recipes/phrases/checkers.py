@@ -11,7 +11,7 @@ import torch
 from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from untranslate.pretrained import entailment_label, has_bfloat16, load_pretrained, padded_batches
+from untranslate.pretrained import entailment_probabilities, has_bfloat16, load_pretrained
 from untranslate.recipes.phrases.piles import shared_start
 
 TextPair = tuple[str, str]
@@ -59,10 +59,7 @@ class Entailment(Checker):
     auto_class = "AutoModelForSequenceClassification"
 
     def _compute(self, pairs: list[TextPair]) -> np.ndarray:
-        label, scores = entailment_label(self._name, self._model), np.empty(len(pairs))
-        for rows, batch in padded_batches(self._tokenizer, self._model, *zip(*pairs, strict=True)):
-            scores[rows] = self._model(**batch).logits.float().softmax(-1)[:, label].cpu().numpy()
-        return scores
+        return entailment_probabilities(self._tokenizer, self._model, pairs)[:, 0]
 
 
 class Preference(Checker):
