@@ -46,14 +46,6 @@ class Placer:
             return None
         return [splice.shifted(self._prose.offset) for splice in splices]
 
-    def source_span(self, start: int, end: int) -> Span:
-        """Where a span of the passage stands in the source."""
-        first = self._pieces[bisect_right(self._starts, start) - 1]
-        last = self._pieces[max(bisect_left(self._starts, end) - 1, 0)]
-        raw_start = _raw_place(first, start)
-        raw_end = max(raw_start, _raw_place(last, end)) if end > start else raw_start
-        return self._prose.offset + raw_start, self._prose.offset + raw_end
-
     def _covered(self, step: Change) -> Sequence[Piece]:
         if step.start == step.end:
             return ()
@@ -152,7 +144,7 @@ class Placer:
         _require(all(self._letters[style] + more > 0 for style, more in growth.items() if more < 0))
         opening, done = "", 0
         for start, end, new in steps:
-            opening, done = opening + self._text[done:start][:100] + new, end
+            opening, done = opening + self._text[done : min(start, done + 100)] + new, end
             if opening.strip():
                 break
         opening += self._text[done : done + 100]
@@ -189,6 +181,15 @@ class Placer:
                         taken.add(at)
                         return Change(_raw_place(piece, at), _raw_place(piece, at + 1), spelling)
         raise _Misfit
+
+
+def source_span(prose: Prose, start: int, end: int) -> Span:
+    """Where a span of the passage stands in the source."""
+    first = prose.pieces[bisect_right(prose.pieces, start, key=lambda piece: piece.start) - 1]
+    last = prose.pieces[max(bisect_left(prose.pieces, end, key=lambda piece: piece.start) - 1, 0)]
+    raw_start = _raw_place(first, start)
+    raw_end = max(raw_start, _raw_place(last, end)) if end > start else raw_start
+    return prose.offset + raw_start, prose.offset + raw_end
 
 
 def _require(condition: bool) -> None:

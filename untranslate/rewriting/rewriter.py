@@ -4,42 +4,34 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, tee
 from typing import Any, overload
 
 from untranslate.errors import UserError
+from untranslate.formats.strings import checked_strings, read_string
+from untranslate.formats.units import Unit
+from untranslate.rewriting.chunks import decide
 from untranslate.rewriting.engine import load_engine
-from untranslate.rewriting.models import model_folder, model_stamp
-from untranslate.text.lines import MAX_LINE_CHARACTERS
-from untranslate.text.passages import Passage, apply_changes
+from untranslate.rewriting.findings import Note, settle
+from untranslate.rewriting.models import BUNDLED, model_folder, model_stamp
 
-# Enough for batches of like length, and little enough for memory to stay flat.
-_CHUNK_TEXTS, _CHUNK_CHARACTERS = 4000, 300_000
-
-
-@dataclass(frozen=True)
-class Note:
-    """One edit that the model proposed, or one sentence that it was not shown (`after` is then None)."""
-
-    start: int  # `before` is source[start:end]
-    end: int
-    before: str
-    after: str | None
-    kept: bool
-    reason: str
-    gain: float | None = None
+__all__ = ["Note", "Rewrite", "Rewriter"]
 
 
 @dataclass(frozen=True)
 class Rewrite:
+    """A string before and after, with a note on each change."""
+
     source: str
     text: str
     notes: list[Note]
 
 
 class Rewriter:
-    """Rewrites text with a model folder that `untranslate run` exported, or with the bundled English one.
+    """Rewrites text with a bundled English model, `editor` or `phrases`, or with a model folder.
 
     `strength`, from 0 to 1, trades style against caution. With `guard=False` every edit gets through.
+    The terms in `keep` are never changed, in any letter case.
     """
 
     def __init__(
@@ -51,16 +43,22 @@ class Rewriter:
         beam: int | None = None,
         device: str = "auto",
         threads: int | None = None,
+        keep: Iterable[str] = (),
     ) -> None:
+        terms = list(keep) if isinstance(keep, Iterable) and not isinstance(keep, str) else [None]
+        if not all(isinstance(term, str) for term in terms):
+            raise UserError('keep takes a list of terms, such as ["medicinal products"]')
         options: dict[str, Any] = {
             "strength": strength,
             "guard": guard,
             "beam": beam,
             "device": device,
             "threads": threads,
+            "keep": sorted(terms),
         }
         self._engine = load_engine(model, **options)
-        self._reload = partial(Rewriter, model_folder(model), **options)
+        folder = model_folder(model)  # On another machine, a bundled model lies elsewhere.
+        self._reload = partial(Rewriter, model if folder in BUNDLED.values() else folder, **options)
         self._modified = model_stamp(model)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,30 +71,19 @@ class Rewriter:
     @overload
     def rewrite(self, texts: Iterable[str]) -> list[str]: ...
     def rewrite(self, texts: str | Iterable[str]) -> str | list[str]:
-        """A string for a string, a list for an iterable. Each may hold any number of sentences."""
+        """A string for a string, a list for an iterable. Each may hold paragraphs, code and markup."""
         if isinstance(texts, str):
             return self.rewrite([texts])[0]
         return [result.text for result in self.stream(texts)]
 
     def stream(self, texts: Iterable[str]) -> Iterator[Rewrite]:
-        """Lazily and in order, with a note on each edit."""
-        chunk, characters = [], 0
-        for text in texts:
-            if len(text) > MAX_LINE_CHARACTERS:
-                raise UserError(f"a text is longer than {MAX_LINE_CHARACTERS:,} characters")
-            chunk.append(text)
-            characters += len(text)
-            if len(chunk) == _CHUNK_TEXTS or characters >= _CHUNK_CHARACTERS:
-                yield from self._rewrite_chunk(chunk)
-                chunk, characters = [], 0
-        yield from self._rewrite_chunk(chunk)
+        """Lazily and in order, with a note on each edit. None and NaN pass through."""
+        return self._stream(checked_strings(texts))
 
-    def _rewrite_chunk(self, texts: list[str]) -> Iterator[Rewrite]:
-        for text, outcome in zip(texts, self._engine.edit([Passage(text) for text in texts]), strict=True):
-            notes = [Note(a, b, text[a:b], None, False, reason) for (a, b), reason in outcome.skipped]
-            for decision in outcome.decisions:
-                kept, reason = not decision.refusal, decision.refusal or "passes every check"
-                for start, end, new in decision.proposal.changes:
-                    notes.append(Note(start, end, text[start:end], new, kept, reason, decision.proposal.gain))
+    def _stream(self, texts: Iterator[Any]) -> Iterator[Rewrite]:
+        sources, to_read = tee(texts)
+        units = (Unit(0, [read_string(text if isinstance(text, str) else "")]) for text in to_read)
+        for (unit, outcomes), source in zip(decide(self._engine, units), sources, strict=True):
+            notes = [note for finding in settle(unit, outcomes, count(1)) for note in finding.notes]
             notes.sort(key=lambda note: note.start)
-            yield Rewrite(text, apply_changes(text, outcome.changes), notes)
+            yield Rewrite(source, unit.texts[0].edited if notes else source, notes)

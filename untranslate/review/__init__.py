@@ -1,0 +1,1 @@
+"""Shows edits to people, and takes their decisions."""
