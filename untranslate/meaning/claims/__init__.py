@@ -1,0 +1,1 @@
+"""What a sentence claims, as far as word lists and an entailment model can tell."""

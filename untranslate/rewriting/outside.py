@@ -1,0 +1,69 @@
+"""Engines for proposers that we do not control: a file of rewrites, and an LLM."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from untranslate.errors import UserError
+from untranslate.meaning.claims.entailment import EntailmentModel, default_model
+from untranslate.meaning.claims.word_lists import WordLists, load_word_lists
+from untranslate.rewriting.engine import Engine
+from untranslate.rewriting.guard import Guard
+from untranslate.rewriting.outside_checks import ClaimCheck, EntailmentCheck
+from untranslate.rewriting.outside_settings import Outside
+from untranslate.rewriting.proposals import Proposer
+
+
+def outside_engine(
+    outside: Outside,
+    source: Path | None,
+    *,
+    strength: float = 0.5,
+    guard: bool = True,
+    device: str = "auto",
+    threads: int | None = None,
+    keep: Iterable[str] = (),
+    advice: str = "",
+) -> Engine:
+    """The engine that `outside` chooses for the input `source`. `advice` is added to an LLM's prompt."""
+    if not 0 <= strength <= 1:
+        raise UserError(f"the strength must lie between 0 and 1, not {strength}")
+    lists = load_word_lists(outside.language, outside.word_lists)
+    if outside.proposals:
+        proposer = _rewrites_proposer(source, outside.proposals, outside.language, lists)
+    else:
+        proposer = _llm_proposer(outside, lists, advice)
+    if not guard:
+        return Engine(proposer, Guard(outside.language, keep=keep, enabled=False))
+    model = EntailmentModel(outside.entailment_model or default_model(outside.language), device, threads)
+    checks = ClaimCheck(lists), EntailmentCheck(model, strength)
+    return Engine(proposer, Guard(outside.language, keep=keep, checks=checks))
+
+
+def spending(engine: Engine) -> dict[str, int]:
+    """For the summary: an LLM's requests, tokens and cached answers so far. Empty for any other engine."""
+    return dict(getattr(engine.proposer, "counts", {}))
+
+
+def _rewrites_proposer(source: Path | None, rewrites: Path, language: str, lists: WordLists) -> Proposer:
+    from untranslate.rewriting.proposers.rewrites.proposer import RewritesProposer
+
+    if source is None or (source.exists() and not source.is_file()):
+        raise UserError("with --proposals the input is read twice, so name a file")
+    return RewritesProposer(source, rewrites, language, lists)
+
+
+def _llm_proposer(outside: Outside, lists: WordLists, advice: str) -> Proposer:
+    from untranslate.rewriting.proposers.llm.cache import AnswerCache, default_folder
+    from untranslate.rewriting.proposers.llm.prompt import Prompt
+    from untranslate.rewriting.proposers.llm.proposer import LlmProposer
+    from untranslate.rewriting.proposers.llm.server import ChatServer
+
+    url, model = outside.llm or "", outside.llm_model or ""
+    return LlmProposer(
+        ChatServer(url, model, max_tokens=outside.llm_max_tokens, timeout=outside.llm_timeout),
+        Prompt.load(outside.llm_prompt, outside.language).extended(advice),
+        AnswerCache(outside.llm_cache or default_folder()),
+        outside.language,
+        lists,
+        outside.llm_jobs,
+    )

@@ -1,0 +1,40 @@
+"""The guard's further checks for proposers that we do not control."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from untranslate.meaning.claims.entailment import around_the_change
+from untranslate.meaning.claims.rules import changed_claim
+from untranslate.meaning.claims.word_lists import WordLists
+from untranslate.rewriting.proposals import Proposal, Verdict
+
+Entails = Callable[[Sequence[tuple[str, str]]], list[float]]
+
+
+@dataclass(frozen=True)
+class ClaimCheck:
+    """Refuses what the word lists show to change a claim."""
+
+    lists: WordLists
+
+    def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
+        return [Verdict(None, changed_claim(*p.before_and_after(text), self.lists)) for text, p in proposals]
+
+
+@dataclass(frozen=True)
+class EntailmentCheck:
+    """Refuses an edit unless each version follows from the other. The weaker way is its confidence."""
+
+    entails: Entails
+    strength: float
+
+    def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
+        pairs = [around_the_change(*proposal.before_and_after(text)) for text, proposal in proposals]
+        forwards, backwards = self.entails(pairs), self.entails([(new, old) for old, new in pairs])
+        return [self._verdict(*both) for both in zip(forwards, backwards, strict=True)]
+
+    def _verdict(self, forwards: float, backwards: float) -> Verdict:
+        confidence = min(forwards, backwards)
+        if confidence > 1 - self.strength:
+            return Verdict(confidence, None)
+        return Verdict(confidence, "may say something new" if forwards < backwards else "may lose something")

@@ -1,0 +1,1 @@
+"""Proposals from a language model behind an OpenAI-compatible server."""
