@@ -24,7 +24,7 @@ validation:
   bertscore_model: distilbert/distilroberta-base
   sentences: 300
 
-# The paper's settings turn a model of this size into a source of junk (see docs/results.md).
+# The paper's settings turn a model of this size into a source of junk (see docs/papers.md).
 # These keep the best pairs only, and go on denoising so that the model does not forget how to copy.
 systems:
   ssnmt: &supervised

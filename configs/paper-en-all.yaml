@@ -36,10 +36,12 @@ roundtrip: {forward: facebook/wmt19-en-de, backward: facebook/wmt19-de-en, pivot
 
 validation:
   bertscore_model: FacebookAI/roberta-base
-  sentences: 500
+  sentences: 20000      # the whole dev set
+  batch_size: 500
   min_similarity: 0.25  # ours: the paper's own outputs lie near 0.35, and must not all count as damaged
 
-# The paper limits epochs, so `updates` is only a ceiling.
+# The paper limits epochs, so `updates` is only a ceiling. An epoch of `joint` is about 300 updates.
+# Table 8 validates and saves every 2 updates; that is 4,500 passes over the dev set, so we do it every 100.
 systems:
   ssnmt:
     alpha: 1
@@ -49,7 +51,9 @@ systems:
     lr: 0.0003
     warmup: 300
     batch_size: 80
-    save_every: 2
+    accumulate: 2
+    weight_decay: 0.0001
+    save_every: 100
     margin_threshold: 1.01
   joint:
     alpha: 0.7
@@ -61,10 +65,13 @@ systems:
     updates: 1000000
     max_epochs: 30
     patience: 15
+    patience_in: epochs
     lr: 0.0003
     warmup: 300
     batch_size: 160
-    save_every: 2
+    accumulate: 2
+    weight_decay: 0.0001
+    save_every: 100
     margin_threshold: 1.01
 
 evaluate:

@@ -20,7 +20,10 @@ class SoftWords(NamedTuple):
     def embedded(self, embedding: nn.Embedding, real: Tensor) -> Tensor:
         """E π as [batch, time, width], with 0 where `real` [batch, time] is false."""
         table = embedding.weight
+        if table.dtype == torch.bfloat16:  # On CUDA, embedding_bag has no backward for it.
+            table = table.float()
         means = F.embedding_bag(self.ids, table, mode="sum", per_sample_weights=self.weights.to(table.dtype))
+        means = means.to(embedding.weight.dtype)
         return means.new_zeros(*real.shape, means.size(1)).index_put((real,), means)
 
 

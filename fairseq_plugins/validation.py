@@ -47,7 +47,7 @@ class UnsupervisedValidator:
     @torch.no_grad()
     def score_model(self, model: Any, lm: nn.Module, source: Tensor) -> dict[str, float]:
         lengths = source.ne(self._dictionary.pad()).sum(1)
-        return self.score(lm, source, greedy_decode(model, model.encoder(source, lengths), lengths))
+        return self.score(lm, source, greedy_decode(model, model.encoder(source, lengths), source))
 
     @torch.no_grad()
     def score(self, lm: nn.Module, source: Tensor, output: Tensor) -> dict[str, float]:

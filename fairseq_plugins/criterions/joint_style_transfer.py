@@ -65,7 +65,7 @@ class JointStyleTransferCriterion(FairseqCriterion):
         # Without dropout, one encoding serves both passes, and a perfect copy has no similarity loss.
         with without_dropout(model):
             encoded = model.encoder(source, lengths)
-            tokens = greedy_decode(model, encoded, lengths)  # [batch, output time]
+            tokens = greedy_decode(model, encoded, source)  # [batch, output time]
             logits = losses.real_logits(model.decoder, tokens, pad=pad, eos=eos, encoder_out=encoded)
             soft = gumbel_softmax(logits, self.cfg.tau)
 

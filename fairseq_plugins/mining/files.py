@@ -17,6 +17,7 @@ from untranslate.errors import UserError
 from untranslate.mining.settings import MiningSettings
 from untranslate.mining.text_files import Encode, mine_files
 from untranslate.mining.vectors import SentenceVectors
+from untranslate.outputs import output_file
 from untranslate.pretrained import pick_device
 from untranslate.recipes.prepared import TEXT
 from untranslate.runner.step import run_step
@@ -28,8 +29,9 @@ def mine(
 ) -> None:
     """SETTINGS is a JSON object."""
     logging.getLogger().setLevel(logging.WARNING)  # Importing fairseq has turned every library's notes on.
-    encode = run_encoder(checkpoint.absolute(), device)
-    mine_files(translated, original, out, encode, MiningSettings(**json.loads(settings)), device)
+    with output_file(out, inputs=[translated, original, checkpoint]) as table:
+        encode = run_encoder(checkpoint.absolute(), device)
+        mine_files(translated, original, table, encode, MiningSettings(**json.loads(settings)), device)
 
 
 def run_encoder(path: Path, device: str) -> Encode:

@@ -1,5 +1,6 @@
 """Loads the models that training consults but never changes."""
 
+import pickle
 from pathlib import Path
 
 from fairseq import checkpoint_utils, models
@@ -13,7 +14,10 @@ from untranslate.errors import UserError
 def load_frozen(checkpoint: Path, task: object) -> nn.Module:
     if not checkpoint.is_file():
         raise UserError(f"the checkpoint {checkpoint} does not exist")
-    state = checkpoint_utils.load_checkpoint_to_cpu(str(checkpoint))
+    try:
+        state = checkpoint_utils.load_checkpoint_to_cpu(str(checkpoint))
+    except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
+        raise UserError(f"{checkpoint} is damaged, or is no fairseq checkpoint") from None
     model: nn.Module = models.build_model(state["cfg"].model, task, from_checkpoint=True)
     model.load_state_dict(state["model"])
     return model.requires_grad_(False).eval()

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from fairseq_plugins.data.datasets import Joined, PairDataset, cycled, fitting, load_sentences, noised_rows
 from fairseq_plugins.mining.online import PairMiner
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
+from fairseq_plugins.stopping import StoppingRule
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from fairseq_plugins.validation import UnsupervisedValidator
 from untranslate.errors import UserError
@@ -21,6 +22,7 @@ from untranslate.mining.filters import FILTERS
 from untranslate.mining.settings import MiningSettings
 
 FilterChoice: Any = ChoiceEnum(list(FILTERS))
+PatienceChoice: Any = ChoiceEnum(["validations", "epochs"])
 ValidationChoice: Any = ChoiceEnum(["unsupervised", "parallel"])
 
 
@@ -44,6 +46,7 @@ class StyleTransferConfig(MonolingualConfig):
     lm_dict: Optional[str] = _option(None, "its dictionary; by default dict.txt beside the checkpoint")
     similarity_encoder: Optional[str] = _option(None, "checkpoint whose frozen encoder serves in Eq. 5")
     validation: ValidationChoice = _option("unsupervised", "LM entropy plus BERTScore, or loss on pairs")
+    patience_in: PatienceChoice = _option("validations", "what --patience counts")
     valid_data: Optional[str] = _option(None, "binarised aligned pairs to validate on, in place of DATA")
     valid_sentences: int = _option(500, "validate on at most this many sentences")
     valid_min_similarity: float = _option(0.5, "outputs below this rescaled BERTScore count as damaged")
@@ -77,6 +80,7 @@ class StyleTransferTask(MonolingualTask):
         # conda-forge's fairseq has no `from_checkpoint`, and our criterion has no use for it.
         criterion, own = super().build_criterion(cfg), self.cfg
         self._joint = cfg.alpha < 1
+        StoppingRule(cfg.unsupervised_start if self._joint else 0, str(own.patience_in) == "epochs").install()
         if own.lm_path:
             dictionary = Path(own.lm_dict) if own.lm_dict else Path(own.lm_path).with_name("dict.txt")
             self._language_model = load_language_model(Path(own.lm_path), dictionary, self.dictionary_path)

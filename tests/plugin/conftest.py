@@ -2,12 +2,13 @@ from argparse import Namespace
 
 import pytest
 import torch
-from fairseq import models
+from fairseq import checkpoint_utils, models
 from fairseq.data import Dictionary
 from fairseq.models.transformer_lm import TransformerLanguageModel, base_lm_architecture
 
 import fairseq_plugins  # noqa: F401
 from fairseq_plugins.models.architectures import style_transformer
+from fairseq_plugins.models.frozen import load_frozen
 
 
 @pytest.fixture
@@ -33,12 +34,19 @@ def model(dictionary):
 
 
 @pytest.fixture
-def lm(dictionary):
+def lm(dictionary, tmp_path, monkeypatch):
+    """It comes through the loader that training uses, which alone may freeze it."""
     torch.manual_seed(1)
-    args = Namespace(share_decoder_input_output_embed=True, tokens_per_sample=32, **_size("decoder"))
+    args = Namespace(
+        arch="transformer_lm", share_decoder_input_output_embed=True, tokens_per_sample=32, **_size("decoder")
+    )
     base_lm_architecture(args)
     task = Namespace(source_dictionary=dictionary, target_dictionary=dictionary)
-    return TransformerLanguageModel.build_model(args, task).requires_grad_(False).eval()
+    weights = TransformerLanguageModel.build_model(args, task).state_dict()
+    state = {"cfg": Namespace(model=args), "model": weights}
+    monkeypatch.setattr(checkpoint_utils, "load_checkpoint_to_cpu", lambda _: state)
+    (tmp_path / "lm.pt").touch()
+    return load_frozen(tmp_path / "lm.pt", task)
 
 
 @pytest.fixture

@@ -95,6 +95,18 @@ def test_half_precision_with_extreme_draws_stays_finite():
     assert logits.grad.isfinite().all()
 
 
+def test_bfloat16_never_reaches_embedding_bag(monkeypatch):
+    """On CUDA that has no backward for it."""
+    seen, stock = [], F.embedding_bag
+    monkeypatch.setattr(
+        F, "embedding_bag", lambda ids, table, **kw: seen.append(table) or stock(ids, table, **kw)
+    )
+    embedding = torch.nn.Embedding(4, 2).bfloat16()
+    means = SoftWords(torch.tensor([[3]]), torch.ones(1, 1)).embedded(embedding, torch.tensor([[True]]))
+    assert seen[0].dtype == torch.float32 and means.dtype == torch.bfloat16
+    assert torch.equal(means[0, 0], embedding.weight[3])
+
+
 def test_language_model_loss_on_paper():
     class Bigram(torch.nn.Module):
         """Its embedding of a word is the log of the next word's distribution."""
@@ -165,12 +177,14 @@ def test_each_unsupervised_loss_trains_the_decoder_and_not_the_lm(
     assert model.training
 
 
-def test_the_first_pass_equals_plain_greedy_decoding(model, tokens):
+@pytest.mark.parametrize("drafts", [0, 3, 99])
+def test_the_first_pass_equals_plain_greedy_decoding(model, tokens, monkeypatch, drafts):
+    monkeypatch.setattr("fairseq_plugins.decoding._DRAFTS_A_ROW", drafts)
     model.eval()
     with torch.no_grad():  # Random weights echo their input; this makes the rows end at different times.
         model.decoder.embed_positions.weight.normal_(std=2)
     lengths = tokens.ne(PAD).sum(1)
-    decoded = greedy_decode(model, model.encoder(tokens, lengths), lengths)
+    decoded = greedy_decode(model, model.encoder(tokens, lengths), tokens)
     for source, length, row in zip(tokens, lengths.tolist(), decoded.tolist(), strict=True):
         expected = [EOS]
         while len(expected) == 1 or expected[-1] != EOS:

@@ -155,3 +155,17 @@ def test_only_a_resumed_run_reads_its_pairs_back(model, dictionary, tmp_path, re
 
 def test_pair_tables_hold_no_formula():
     assert format_pairs([MinedPair(1.1, True, 1, 2, "=SUM(A1)", "b")]).endswith("\t'=SUM(A1)\tb\n")
+
+
+@pytest.mark.parametrize("gpu", [False, True])
+def test_faiss_takes_a_gpu_only_when_asked_and_after_pytorch_has_let_go(monkeypatch, gpu):
+    import faiss
+
+    events = []
+    monkeypatch.setattr(faiss, "get_num_gpus", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: events.append("freed"))
+    monkeypatch.setattr(faiss, "StandardGpuResources", lambda: events.append("claimed"), raising=False)
+    monkeypatch.setattr(faiss, "index_cpu_to_gpu", lambda _, device, index: index, raising=False)
+    mine_pairs(*corpora(5, 5), MiningSettings(), gpu=gpu)
+    assert events == ["freed", "claimed"] * 4 * gpu

@@ -2,8 +2,18 @@
 
 import re
 
+import numpy as np
+import pytest
+import torch
 from helpers import DEMO, ROOT, execute, lines_of
+from omegaconf import OmegaConf
 
+from fairseq_plugins.criterions.joint_style_transfer import JointStyleTransferConfig
+from fairseq_plugins.data.datasets import PairDataset, load_sentences
+from fairseq_plugins.decoding import decode_stepwise, greedy_decode
+from fairseq_plugins.losses import token_losses
+from fairseq_plugins.models.frozen import load_frozen
+from fairseq_plugins.tasks.style_transfer import StyleTransferConfig, StyleTransferTask
 from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.text.codec import Codec
 
@@ -39,6 +49,44 @@ def test_the_demo_learns_what_the_denoiser_alone_does_not(demo_run, tmp_path):
     codec, denoised = Codec(demo_run / "prepare/text"), read_hypotheses(tmp_path / "out")
     right = [codec.subwords(line) == words for line, words in zip(expected, denoised, strict=True)]
     assert sum(right) < 0.1 * len(expected)
+
+
+@pytest.mark.parametrize(("start", "beta", "gamma"), [("dae", 1, 0), ("ssnmt", 0, 300)])
+def test_each_unsupervised_loss_alone_moves_the_outputs_its_own_way(demo_run, start, beta, gamma):
+    """Fluency draws the denoiser's copies towards the originals; similarity draws rewrites back to copies."""
+    data = demo_run / "prepare/bin"
+    task = StyleTransferTask(
+        StyleTransferConfig(
+            data=str(data),
+            lm_path=str(demo_run / "lm-finetune/checkpoint_best.pt"),
+            similarity_encoder=str(demo_run / "dae/checkpoint_best.pt"),
+        )
+    )
+    weights = JointStyleTransferConfig("joint_style_transfer", 0, beta, gamma, tau=2, unsupervised_start=0)
+    criterion = task.build_criterion(OmegaConf.structured(weights))
+    model = load_frozen(demo_run / start / "checkpoint_best.pt", task).requires_grad_(True)
+    sentences = load_sentences(data / "translated/test", task.dictionary)
+    rows = np.arange(16)
+    dataset = PairDataset(sentences, sentences, np.stack([rows, rows], 1), task.dictionary, unpaired=rows)
+    batch = dataset.collater([dataset[row] for row in rows])
+    source = batch["unpaired"]
+
+    def entropy_and_changed_words():
+        output = greedy_decode(model, model.encoder(source), source)
+        assert torch.equal(output, decode_stepwise(model, model.encoder(source), source.ne(1).sum(1)))
+        changed = sum(len(set(a) ^ set(b)) for a, b in zip(source.tolist(), output.tolist(), strict=True))
+        return token_losses(task.language_model(model), output, pad=1, eos=2).sum() / output.ne(
+            1
+        ).sum(), changed
+
+    before, optimiser = entropy_and_changed_words(), torch.optim.Adam(model.parameters(), 0.003)
+    torch.manual_seed(0)
+    for _ in range(24):
+        optimiser.zero_grad()
+        criterion(model, batch)[0].backward()
+        optimiser.step()
+    measure = 0 if beta else 1
+    assert entropy_and_changed_words()[measure] < (0.9 if beta else 0.75) * before[measure]
 
 
 def test_binarised_data_is_what_fairseq_preprocess_writes(demo_run, tmp_path):

@@ -111,4 +111,4 @@ def test_the_manual_names_every_setting():
         sections = [c for c in vars(module).values() if getattr(c, "__module__", "") == module.__name__]
         names = {name for section in sections for name in getattr(section, "__annotations__", {})}
         assert len(names) > 30
-        assert names - {"model_config", "return", "name"} <= set(re.findall(r"\w+", " ".join(code)))
+        assert names - {"model_config", "return", "name", "text"} <= set(re.findall(r"\w+", " ".join(code)))

@@ -2,12 +2,14 @@ import json
 import os
 import sys
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from untranslate.commands.options import Device, file_or_stream
+from untranslate.commands.options import Device
+from untranslate.errors import UserError
 from untranslate.mining.settings import MiningSettings, PairFilter
 
 
@@ -36,18 +38,19 @@ def mine(
     device: Device = "auto",
 ) -> None:
     """Find the sentences of two files that say nearly the same."""
-    from untranslate.files import refuse_overwriting
+    from untranslate.outputs import output_file
     from untranslate.runner.stage import command
 
-    out = file_or_stream(out)
-    refuse_overwriting(out, [translated, original])
     settings = MiningSettings(pair_filter, threshold, neighbours, max_pairs)
     checkpoint = Path(model, "dae", "checkpoint_best.pt") if Path(model, "run.json").exists() else Path(model)
     if checkpoint.suffix != ".pt":
         from untranslate.mining.text_files import mine_files, pretrained_encoder
 
-        mine_files(translated, original, out, pretrained_encoder(model, device), settings, device)
+        with output_file(out, inputs=[translated, original, Path(model)]) as table:
+            mine_files(translated, original, table, pretrained_encoder(model, device), settings, device)
         return
+    if not find_spec("fairseq"):
+        raise UserError(f"mining with {model} needs fairseq, which is not installed; see docs/install.md")
     step = command(sys.executable, "-X", "utf8", "-m", "fairseq_plugins.mining.files", out=out).arguments
     values = translated, original, checkpoint, json.dumps(asdict(settings)), device
     # This package never imports fairseq, so the plugin's own program takes over the process.

@@ -20,7 +20,7 @@ def run(
     from untranslate.recipes.registry import load_config, plan
     from untranslate.runner import slurm as cluster
     from untranslate.runner.local import as_shell_script, run_stages, stale_stages
-    from untranslate.runner.preflight import check_machine, check_models
+    from untranslate.runner.preflight import check_machine, check_stages
     from untranslate.runner.stage import select
 
     settings = load_config(config, overrides or [])
@@ -37,13 +37,14 @@ def run(
     stale = stale_stages(stages, folder)
     to_do = [candidate for candidate in stages if candidate.name in stale]
     if slurm:
-        check_models(to_do)
+        check_stages(to_do, folder)
         cluster.submit(stages, folder, settings)
         return
     check_machine(settings, to_do)
+    check_stages(to_do, folder)
     run_stages(stages, folder, settings.resources)
     print(f"Finished. The run is in {folder}", file=sys.stderr)
-    if any(finished.name == "report" for finished in stages):
+    if any(finished.name == "report" for finished in stages) and (folder / "report/table.txt").exists():
         print((folder / "report" / "table.txt").read_text(encoding="utf-8"))
     for finished in stages:
         if finished.result:

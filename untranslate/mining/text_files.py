@@ -1,23 +1,21 @@
 """Mines two text files, for `untranslate mine`."""
 
-import gzip
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import torch
 
 from untranslate.errors import UserError
-from untranslate.files import atomic_path
 from untranslate.mining.filters import mine_pairs
 from untranslate.mining.pair_files import MinedPair, format_pairs
 from untranslate.mining.settings import MiningSettings
 from untranslate.mining.vectors import SentenceVectors, finite_rows, pooled
 from untranslate.pretrained import load_pretrained, padded_batches, pick_device
-from untranslate.text.lines import is_gzip, read_lines
+from untranslate.text.lines import read_lines
 
 _TOKENISED_AT_A_TIME = 20_000
 # From lines to the indices of those that it has room for, and their vectors.
@@ -25,9 +23,9 @@ Encode = Callable[[list[str]], tuple[np.ndarray, SentenceVectors]]
 
 
 def mine_files(
-    translated: Path, original: Path, out: Path | None, encode: Encode, settings: MiningSettings, device: str
+    translated: Path, original: Path, out: BinaryIO, encode: Encode, settings: MiningSettings, device: str
 ) -> None:
-    """Write the table of pairs to `out`, or for None to standard output."""
+    """Write the table of pairs to `out`."""
     lines = [_distinct_lines(path) for path in (translated, original)]
     (left, left_vectors), (right, right_vectors) = map(partial(_side, encode), (translated, original), lines)
     found = mine_pairs(left_vectors, right_vectors, settings, gpu=pick_device(device).type == "cuda")
@@ -35,12 +33,7 @@ def mine_files(
         MinedPair(margin, top, lines[0][left[i]], lines[1][right[j]], left[i], right[j])
         for i, j, margin, top in zip(*(column.tolist() for column in found), strict=True)
     ]
-    table = format_pairs(pairs)
-    if out:
-        with atomic_path(out) as temporary:
-            temporary.write_bytes(gzip.compress(table.encode(), mtime=0) if is_gzip(out) else table.encode())
-    else:
-        sys.stdout.write(table)
+    out.write(format_pairs(pairs).encode())
     advice = "" if pairs else ": lower the threshold, or choose another filter"
     print(f"{len(pairs):,} pairs from {len(left):,} and {len(right):,} lines{advice}", file=sys.stderr)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 from typing_extensions import Self
 
-from untranslate.runner.settings import Count, Positive, RunSettings, Section, Share
+from untranslate.runner.settings import Count, Positive, RunSettings, Section, Share, Weight
 from untranslate.runner.stage import Command, command, work_folder
 
 USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
@@ -38,6 +38,7 @@ class Training(Section):
     max_epochs: Count = 0
     save_every: Positive = 1000
     patience: Count = 0
+    weight_decay: Weight | None = None
 
     @model_validator(mode="after")
     def _has_a_batch_size(self) -> Self:
@@ -58,6 +59,7 @@ def train_command(
     clip_norm: float = 1.0,
     **options: Any,
 ) -> Command:
+    """The `fairseq-train` that fills the folder of `stage`, with a launcher for several workers."""
     linear = training.schedule == "linear"
     return command(
         *_launcher(config),
@@ -68,6 +70,7 @@ def train_command(
         optimizer="adam",
         adam_betas=f"(0.9,{beta2})",
         clip_norm=clip_norm,
+        weight_decay=training.weight_decay,
         lr=training.lr,
         lr_scheduler="polynomial_decay" if linear else "inverse_sqrt",
         total_num_update=training.updates if linear else None,
@@ -100,7 +103,8 @@ def _launcher(config: RunSettings) -> list[str]:
         return []
     worker = ["python", "-m", "untranslate.runner.worker"]
     if nodes:
-        return ["srun", f"--nodes={nodes}", f"--ntasks={workers}", "--kill-on-bad-exit", *worker]
+        cpus = [f"--cpus-per-task={config.resources.threads}"] if config.resources.threads else []
+        return ["srun", f"--nodes={nodes}", f"--ntasks={workers}", *cpus, "--kill-on-bad-exit", *worker]
     return [
         "torchrun",
         "--standalone",
@@ -118,7 +122,8 @@ def _distribution(config: RunSettings) -> dict[str, Any]:
         "distributed_world_size": config.workers,
         "distributed_init_method": "env://",
         "distributed_no_spawn": True,
-        "distributed_backend": "nccl" if config.needs_gpu else "gloo",
+        # With `auto`, each worker decides once it sees its node.
+        "distributed_backend": "nccl" if config.needs_gpu else {"cpu": "gloo"}.get(config.resources.device),
         # The joint loss calls parts of the model several times in an update, which PyTorch's DDP forbids.
         "ddp_backend": "legacy_ddp",
         "load_checkpoint_on_all_dp_ranks": True,
@@ -126,6 +131,7 @@ def _distribution(config: RunSettings) -> dict[str, Any]:
 
 
 def shape_flags(shape: Shape, *parts: str) -> dict[str, Any]:
+    """The flags that give `shape` to each of `parts`, which are `encoder` and `decoder`."""
     values = {
         "layers": shape.layers,
         "embed_dim": shape.width,
@@ -134,3 +140,11 @@ def shape_flags(shape: Shape, *parts: str) -> dict[str, Any]:
         "normalize_before": shape.pre_norm,
     }
     return {f"{part}_{name}": value for part in parts for name, value in values.items()}
+
+
+def checkpoint_bytes(shape: Shape, vocabulary: int, *, encoder: bool = True) -> int:
+    """Each weight takes 4 bytes, and Adam's two moments 8 more. Biases and positions are left out."""
+    layer = 4 * shape.width**2 + 2 * shape.width * shape.ffn
+    # Beside an encoder's layer, a decoder's attends to it as well.
+    layers = shape.layers * (2 * layer + 4 * shape.width**2 if encoder else layer)
+    return 12 * (layers + vocabulary * shape.width)

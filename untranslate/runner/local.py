@@ -1,6 +1,5 @@
 """Runs stages on this machine: skips those that still hold, resumes those cut short, redoes the rest."""
 
-import fcntl
 import shlex
 import shutil
 import sys
@@ -14,26 +13,26 @@ from untranslate.files import read_versioned, replace_folder, write_versioned
 from untranslate.runner.process import PROGRAMS, environment, run_command
 from untranslate.runner.settings import Resources
 from untranslate.runner.stage import Stage, work_folder
-from untranslate.runner.stage_record import FORMAT, Record
+from untranslate.runner.stage_record import Record
 
+FORMAT = 1
 _MARKER = "run.json"
-# Deleting these to save space does not make a finished stage out of date.
-_DISPENSABLE = ("checkpoint_last.pt", "log.txt", "preprocess.log")
 # Interval checkpoints, and files whose writing a kill cut short.
 _LEFTOVERS = ("checkpoint_[0-9]*.pt", "checkpoint*.tmp", "**/.*.partial")
 
 
 def run_stages(stages: list[Stage], run: Path, resources: Resources) -> None:
+    """Bring each of `stages` up to date in the folder `run`."""
     claim(run)
     for stage in stages:
         if _is_current(stage, run):
             say(f"{stage.name}: up to date")
             continue
         with ExitStack() as locks:
-            locks.enter_context(_locked(run, stage.name, fcntl.LOCK_EX))
+            locks.enter_context(_locked(run, stage.name, shared=False))
             # Another run may read these too, but must not redo them under us.
             for name in sorted(stage.needs):
-                locks.enter_context(_locked(run, name, fcntl.LOCK_SH))
+                locks.enter_context(_locked(run, name, shared=True))
             _run_stage(stage, run, resources)
 
 
@@ -50,7 +49,12 @@ def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str
     """The commands of every stage, such that a shell can run them in a new run folder."""
     folder = shlex.quote(str(run.absolute()))
     variables = " ".join(f"{name}={shlex.quote(value)}" for name, value in environment(resources).items())
-    lines = [f"mkdir -p {folder} && cd {folder}", f'export PATH={shlex.quote(PROGRAMS)}:"$PATH" {variables}']
+    lines = [
+        "set -e",
+        f"mkdir -p {folder}",
+        f"cd {folder}",
+        f'export PATH={shlex.quote(PROGRAMS)}:"$PATH" {variables}',
+    ]
     stale = stale_stages(stages, run)
     for stage in stages:
         work = work_folder(stage.name)
@@ -81,7 +85,10 @@ def claim(run: Path) -> None:
 
 
 @contextmanager
-def _locked(run: Path, name: str, kind: int) -> Iterator[None]:
+def _locked(run: Path, name: str, *, shared: bool) -> Iterator[None]:
+    import fcntl  # Windows has none, and can still print a dry run.
+
+    kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
     with (run / f".{name}.lock").open("a+") as lock:
         try:
             fcntl.flock(lock, kind | fcntl.LOCK_NB)
@@ -92,7 +99,10 @@ def _locked(run: Path, name: str, kind: int) -> Iterator[None]:
 
 def _is_current(stage: Stage, run: Path) -> bool:
     finished = Record.load(run / stage.name)
-    return finished is not None and not finished.differences(Record.expected(stage, run), run / stage.name)
+    if finished is None or finished.differences(Record.expected(stage, run), run / stage.name):
+        return False
+    finished.refuse_damage(run / stage.name)
+    return True
 
 
 def _run_stage(stage: Stage, run: Path, resources: Resources) -> None:
@@ -106,8 +116,7 @@ def _run_stage(stage: Stage, run: Path, resources: Resources) -> None:
         record.save(work)
     for leftover in [path for pattern in _LEFTOVERS for path in work.glob(pattern) if path.is_file()]:
         leftover.unlink()
-    files = (path for path in work.rglob("[!.]*") if path.is_file() and "tensorboard" not in path.parts[-3:])
-    record.outputs = sorted(str(path.relative_to(work)) for path in files if path.name not in _DISPENSABLE)
+    record.note_outputs(work)
     record.save(work)
     replace_folder(work, run / stage.name)
     say(f"  done in {record.seconds:.0f} s")

@@ -29,6 +29,7 @@ _WORKERS_ERROR = re.compile(r"^\[rank\d+\]: ([\w.]+Error: .*)")
 
 
 def environment(resources: Resources) -> dict[str, str]:
+    """The variables that every command gets."""
     variables = {"PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1", "PYTHONSAFEPATH": "1"}
     if resources.threads:
         variables["OMP_NUM_THREADS"] = str(resources.threads)
@@ -37,7 +38,17 @@ def environment(resources: Resources) -> dict[str, str]:
     return variables
 
 
+def _whole_environment(resources: Resources) -> dict[str, str]:
+    variables = (
+        os.environ | environment(resources) | {"PATH": os.pathsep.join([PROGRAMS, *os.get_exec_path()])}
+    )
+    if "SLURM_CPUS_PER_TASK" in variables:  # In SLURM 22.05 to 23.11, srun does not inherit the job's.
+        variables.setdefault("SRUN_CPUS_PER_TASK", variables["SLURM_CPUS_PER_TASK"])
+    return variables
+
+
 def run_command(command: Command, stage: Stage, run: Path, resources: Resources) -> None:
+    """Run it in the run folder. If it fails, the error gives the cause that its output shows."""
     log_path = run / work_folder(stage.name) / LOG
     program, *arguments = command.arguments
     with ExitStack() as stack:
@@ -46,9 +57,7 @@ def run_command(command: Command, stage: Stage, run: Path, resources: Resources)
         process = subprocess.Popen(
             [sys.executable if program == "python" else program, *arguments],
             cwd=run,
-            env=os.environ
-            | environment(resources)
-            | {"PATH": os.pathsep.join([PROGRAMS, *os.get_exec_path()])},
+            env=_whole_environment(resources),
             stdin=subprocess.DEVNULL,
             stdout=output or subprocess.PIPE,
             stderr=subprocess.PIPE if output else subprocess.STDOUT,

@@ -31,6 +31,7 @@ class Stage:
     result: str | None = None  # the file in its folder that a user came for
     pretrained: list[str] = field(default_factory=list)  # Hugging Face models that it loads
     can_use_gpu: bool = False  # besides training, which always can
+    checkpoint_bytes: int = 0  # the least that one checkpoint takes
     checks: list[Callable[[], None]] = field(default_factory=list)  # run before any stage starts
 
     @property

@@ -26,6 +26,7 @@ def logged(folder: Path, logger: str) -> dict[int, dict[str, Any]]:
 
 
 def best_validation(folder: Path) -> dict[str, Any]:
-    """The figures of checkpoint_best.pt. Of two equal scores, fairseq keeps the later."""
+    """The figures of checkpoint_best.pt: the last that equal the best so far, as fairseq logs it."""
     latest_first = [entry for _, entry in sorted(logged(folder, "valid").items(), reverse=True)]
-    return min(latest_first, key=lambda entry: float(entry["valid_loss"]), default={})
+    scores = ((entry, entry["valid_loss"]) for entry in latest_first)
+    return next((entry for entry, loss in scores if entry.get("valid_best_loss", loss) == loss), {})

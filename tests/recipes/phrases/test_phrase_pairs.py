@@ -120,3 +120,11 @@ def test_synthetic_pairs_undo_the_habit_and_copy_it_where_it_does_not_fit():
 )
 def test_links_hedges_and_persons_stay(source, output, same):
     assert same_links(source.split(), output.split(), "en") == same
+
+
+@pytest.mark.parametrize("repeats", [1, 30])
+def test_piles_that_share_no_word_have_no_candidates(repeats):
+    corpus = Corpus(
+        original=[["we", "agree", "."]] * repeats, translated=[["ja", "gut", "!"]] * repeats, mono=[]
+    )
+    assert mine_candidates(corpus, "en", min_count=20, min_lean=0.3) == []

@@ -34,10 +34,11 @@ def test_ten_kills_change_no_output(demo_run, tmp_path):
     )
     for pattern in outputs:
         expected, found = (
-            {p.name: p.read_bytes() for p in sorted(run.glob(pattern))} for run in (demo_run, tmp_path)
+            {str(p.relative_to(run)): p.read_bytes() for p in sorted(run.glob(pattern))}
+            for run in (demo_run, tmp_path)
         )
         if pattern == "report/table.txt":  # Its signature hashes a checkpoint, and that holds timings.
-            expected, found = (files["table.txt"].partition(b"lm:")[0] for files in (expected, found))
+            expected, found = (files[pattern].partition(b"lm:")[0] for files in (expected, found))
         assert expected and found == expected, pattern
 
 

@@ -37,7 +37,7 @@ def test_a_half_done_run_depends_only_on_new_jobs(demo_run):
 
 
 def test_jobs_get_the_very_settings_that_were_submitted(tmp_path):
-    for path in (DEMO_CONFIG, ROOT / "configs/variants.yaml"):
+    for path in (DEMO_CONFIG, ROOT / "configs/studies/variants.yaml"):
         config = load_config(path, ["resources.slurm.all.time=1:30:00", "seed=7"])
         (tmp_path / "copy.yaml").write_text(submission._as_yaml(config))
         assert load_config(tmp_path / "copy.yaml") == config

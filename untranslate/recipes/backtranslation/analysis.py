@@ -7,7 +7,7 @@ from typing import Any
 from untranslate.bleu.origins import ORIGINAL, TRANSLATED, UNKNOWN
 from untranslate.bleu.scores import score_systems
 from untranslate.files import write_versioned
-from untranslate.recipes.backtranslation.config import DEV
+from untranslate.recipes.backtranslation.config import DEV, seed_suffix
 from untranslate.recipes.backtranslation.decoding import FORCED, output_name
 from untranslate.recipes.backtranslation.scored_sets import ScoredSet, load_sets
 from untranslate.runner.step import run_step
@@ -19,10 +19,21 @@ _EXAMPLES = 4
 Outputs = dict[str, list[str]]
 
 
-def analyse(prepared: Path, out: Path, systems: list[str]) -> None:
-    """Write OUT. It reads generate-SYSTEM for each of SYSTEMS, of which the first is the baseline."""
+def analyse(prepared: Path, out: Path, systems: list[str], *, seed: list[int] | None = None) -> None:
+    """Write OUT. It reads generate-SYSTEM for each of SYSTEMS, of which the first is the baseline.
+
+    Each further --seed adds every test again, with the systems that were trained from that seed.
+    """
     sets = load_sets(prepared)
-    outputs = {name: _read_outputs(systems, name) for name in sets}
+    result = _analyse_one_seed(sets, systems, "")
+    for number in seed or []:
+        tests = _analyse_one_seed(sets, systems, seed_suffix(number))["tests"]
+        result["tests"] |= {f"{name}, seed {number}": test for name, test in tests.items()}
+    write_versioned(out, FORMAT, result)
+
+
+def _analyse_one_seed(sets: dict[str, ScoredSet], systems: list[str], suffix: str) -> dict[str, Any]:
+    outputs = {name: _read_outputs(systems, suffix, name) for name in sets}
     forced = [system for system in systems if system + FORCED in outputs[DEV]]
     dev = _score(sets[DEV], outputs[DEV])
     choices = {SELECTION: choose([result for result in dev if result["name"] in systems])}
@@ -41,7 +52,7 @@ def analyse(prepared: Path, out: Path, systems: list[str]) -> None:
             "tag": [_score(scored, {row: texts[row] for row in pair})[1] for pair in _twins(systems)],
             "examples": _examples(scored, texts),
         }
-    write_versioned(out, FORMAT, {"dev": dev, "choices": choices, "tests": tests})
+    return {"dev": dev, "choices": choices, "tests": tests}
 
 
 def choose(dev: list[dict[str, Any]]) -> dict[str, str]:
@@ -60,9 +71,10 @@ def _twins(systems: list[str]) -> list[tuple[str, str]]:
     return [(system, f"tagged-{system}") for system in systems if f"tagged-{system}" in systems]
 
 
-def _read_outputs(systems: list[str], scored_set: str) -> Outputs:
+def _read_outputs(systems: list[str], suffix: str, scored_set: str) -> Outputs:
     paths = {
-        system + (FORCED if forced else ""): Path(f"generate-{system}") / output_name(scored_set, forced)
+        system + (FORCED if forced else ""): Path(f"generate-{system}{suffix}")
+        / output_name(scored_set, forced)
         for forced in (False, True)
         for system in systems
     }

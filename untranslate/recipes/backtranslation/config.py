@@ -23,6 +23,11 @@ Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$")]
 
 
+def seed_suffix(seed: int) -> str:
+    """What follows a system's name in the stages that repeat it with another seed."""
+    return f"-seed{seed}"
+
+
 class Parallel(Section):
     source: File
     target: File
@@ -84,6 +89,7 @@ class Study(RunSettings):
     backtranslate: BackTranslation = BackTranslation()
     systems: Annotated[dict[Name, TranslationSystem], Field(min_length=1)]
     generate: Search = Search()
+    more_seeds: list[Count] = Field(default=[])
 
     @property
     def scored_sets(self) -> dict[str, Parallel]:
@@ -94,6 +100,8 @@ class Study(RunSettings):
         data, training, problems = self.data, self.training, []
         if self.source == self.target:
             problems.append("source and target must be two languages")
+        if len({self.seed, *self.more_seeds}) <= len(self.more_seeds):
+            problems.append("more_seeds must differ from each other and from seed")
         if DEV in data.tests:
             problems.append(f"data.tests.{DEV}: that name belongs to the validation set")
         if data.mono_top_up and not data.mono_lines:
@@ -112,6 +120,7 @@ class Study(RunSettings):
         too_short = self.training.schedule == "linear" and 0 < (system.updates or 0) <= self.training.warmup
         checks = {
             ": that name belongs to a row of the report": name == "selection",
+            ": that name belongs to a repeat": any(name.endswith(seed_suffix(s)) for s in self.more_seeds),
             ".backtranslations needs data.mono": amount and not data.mono,
             ".backtranslations is more than data.mono_lines": too_many,
             ".tag_synthetic needs backtranslations": system.tag_synthetic and not amount,

@@ -1,10 +1,14 @@
 """The stages of a back-translation study. All training and decoding is stock fairseq."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from untranslate.recipes.backtranslation.config import DEV, Search, Study
-from untranslate.recipes.fairseq_training import USER_DIR, shape_flags, train_command
+from untranslate.recipes.backtranslation.config import DEV, Search, Study, seed_suffix
+from untranslate.recipes.fairseq_training import USER_DIR, checkpoint_bytes, shape_flags, train_command
+from untranslate.recipes.language_check import warn_of_another_language
+from untranslate.runner.local import say
 from untranslate.runner.stage import (
     Command,
     Recipe,
@@ -31,12 +35,26 @@ def study_stages(study: Study) -> list[Stage]:
         stages += [_mono(study), reverse, *shards]
     for name, system in study.systems.items():
         updates = system.updates or study.training.updates
-        stages += [
-            _mix(study, name, [shard.name for shard in shards] if system.backtranslations else []),
-            _train(study, f"train-{name}", f"mix-{name}", study.source, study.target, updates),
-            _generate(study, name),
-        ]
+        stages.append(_mix(study, name, [shard.name for shard in shards] if system.backtranslations else []))
+        for run, seed in _runs(study, name).items():
+            seeded = study.model_copy(update={"seed": seed})
+            stages += [
+                _train(seeded, f"train-{run}", f"mix-{name}", study.source, study.target, updates),
+                _generate(study, run, system.knows_tag),
+            ]
     return [*stages, _evaluate(study), _report(stages)]
+
+
+def _runs(study: Study, system: str) -> dict[str, int]:
+    """The name and the seed of each training of a system. All have the same data."""
+    return {system: study.seed} | {system + seed_suffix(seed): seed for seed in study.more_seeds}
+
+
+def _warn_of_unequal_updates(study: Study) -> None:
+    updates = {name: system.updates or study.training.updates for name, system in study.systems.items()}
+    if len(set(updates.values())) > 1:
+        shown = ", ".join(f"{name} {count:,}" for name, count in updates.items())
+        say(f"warning: the systems get unequal updates ({shown}), so their scores differ for that reason too")
 
 
 def _binarise(study: Study, prefix: str, prepared: str, work: str) -> Command:
@@ -84,7 +102,11 @@ def _prepare(study: Study) -> Stage:
     files = files_of(study, "data.train", f"data.{DEV}", "data.tests", "data.judge")
     if data.judge:
         settings["judge labels training pairs"] = labels_training
-    return Stage("prepare", commands, settings, user_files=files, can_use_gpu=bool(data.judge))
+    checks: list[Callable[[], None]] = [
+        partial(warn_of_another_language, getattr(data.train, side), getattr(study, side), side)
+        for side in _LANGUAGES
+    ]
+    return Stage("prepare", commands, settings, user_files=files, can_use_gpu=bool(data.judge), checks=checks)
 
 
 def _mono(study: Study) -> Stage:
@@ -117,7 +139,10 @@ def _train(study: Study, name: str, data: str, source: str, target: str, updates
     )
     settings = training_settings(study, *_LANGUAGES, "model", "training")
     reads = [f"{data}/bin/{part}.*" for part in ("dict", "train", "valid")]
-    return Stage(name, [train], settings | {"training.updates": updates}, reads, updates=updates)
+    size = checkpoint_bytes(study.model, 2 * study.data.bpe_merges)
+    return Stage(
+        name, [train], settings | {"training.updates": updates}, reads, updates=updates, checkpoint_bytes=size
+    )
 
 
 def _translate(
@@ -185,9 +210,9 @@ def _mix(study: Study, system_name: str, shards: list[str]) -> Stage:
     return Stage(name, [mix, _binarise(study, work, "prepare", work)], settings, reads)
 
 
-def _generate(study: Study, system: str) -> Stage:
+def _generate(study: Study, system: str, force_tag: bool) -> Stage:
     name, checkpoint = f"generate-{system}", f"train-{system}/checkpoint_best.pt"
-    work, force_tag = work_folder(name), study.systems[system].knows_tag
+    work = work_folder(name)
     sources, output = f"{work}/input.subwords", f"{work}/fairseq.out"
     commands = [
         step("backtranslation.decoding", "gather", "prepare", sources, force_tag=force_tag),
@@ -210,10 +235,21 @@ def _generate(study: Study, system: str) -> Stage:
 
 def _evaluate(study: Study) -> Stage:
     scores = step(
-        "backtranslation.analysis", "prepare", f"{work_folder('evaluate')}/metrics.json", *study.systems
+        "backtranslation.analysis",
+        "prepare",
+        f"{work_folder('evaluate')}/metrics.json",
+        *study.systems,
+        *(word for seed in study.more_seeds for word in ("--seed", seed)),
     )
-    outputs = [f"generate-{system}/{name}*.txt" for system in study.systems for name in study.scored_sets]
-    return Stage("evaluate", [scores], {"systems": list(study.systems)}, ["prepare/sets/*.json", *outputs])
+    runs = [run for system in study.systems for run in _runs(study, system)]
+    outputs = [f"generate-{run}/{name}*.txt" for run in runs for name in study.scored_sets]
+    return Stage(
+        "evaluate",
+        [scores],
+        {"systems": runs},
+        ["prepare/sets/*.json", *outputs],
+        checks=[partial(_warn_of_unequal_updates, study)],
+    )
 
 
 def _report(earlier: list[Stage]) -> Stage:

@@ -1,7 +1,10 @@
 """The stages that make training pairs from verified phrases."""
 
+from functools import partial
+
 from untranslate.recipes.phrases.config import Phrases, Synthetic
 from untranslate.recipes.prepared import SIDES, TEXT, binarise
+from untranslate.runner.local import say
 from untranslate.runner.settings import RunSettings
 from untranslate.runner.stage import Stage, settings_of, step, work_folder
 
@@ -10,7 +13,14 @@ SYNTHETIC = "synthetic/bin"
 _CORPUS = [f"{TEXT}/*", *(f"prepare/subwords/train.{pile}" for pile in (*SIDES, "mono"))]
 
 
-def phrases_stage(config: RunSettings, phrases: Phrases) -> Stage:
+def _warn_of_english_checkers(phrases: Phrases, language: str) -> None:
+    keys = ("screen_model", "entailment_model", "language_model")
+    defaults = [f"phrases.{key}" for key in keys if getattr(phrases, key) == getattr(Phrases(), key)]
+    if language != "en" and defaults:
+        say(f"warning: the text is {language}, but the default of {', '.join(defaults)} reads English only")
+
+
+def phrases_stage(config: RunSettings, phrases: Phrases, language: str) -> Stage:
     verify = step(
         *("phrases.steps", "verify", "prepare", work_folder("phrases")),
         # Outside the stage's folder, so that verdicts outlive a change of settings.
@@ -22,7 +32,14 @@ def phrases_stage(config: RunSettings, phrases: Phrases) -> Stage:
     models = [phrases.screen_model, phrases.entailment_model, phrases.language_model]
     settings = settings_of(config, "seed", "phrases")
     return Stage(
-        "phrases", [verify], settings, _CORPUS, result="candidates.tsv", pretrained=models, can_use_gpu=True
+        "phrases",
+        [verify],
+        settings,
+        _CORPUS,
+        result="candidates.tsv",
+        pretrained=models,
+        can_use_gpu=True,
+        checks=[partial(_warn_of_english_checkers, phrases, language)],
     )
 
 

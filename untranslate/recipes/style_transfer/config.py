@@ -1,11 +1,12 @@
 """The settings of a run. Defaults are the paper's; docs/configuration.md explains each."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 from typing_extensions import Self
 
+from untranslate.errors import UserError
 from untranslate.evaluation.defaults import METRICS
 from untranslate.judges.recipe import EncoderRecipe, Pooling
 from untranslate.mining.settings import MiningSettings, PairFilter
@@ -22,6 +23,7 @@ from untranslate.runner.settings import (
     Share,
     Weight,
 )
+from untranslate.text.languages import known_language
 
 
 def _system_name(name: str) -> str:
@@ -30,6 +32,13 @@ def _system_name(name: str) -> str:
             "a system is named ssnmt, joint, control or phrase, with any suffix, as in joint-small"
         )
     return name
+
+
+def _language(text: str) -> str:
+    try:
+        return known_language(text, "language")
+    except UserError:
+        raise ValueError(f"{text[:40]!r} is not a language code, such as en") from None
 
 
 SystemName = Annotated[str, AfterValidator(_system_name)]
@@ -81,6 +90,7 @@ class RoundTrip(Section):
 class Validation(Section):
     bertscore_model: Model | None = None
     sentences: Annotated[int, Field(ge=2)] = 500
+    batch_size: Positive | None = None
     min_similarity: Share = 0.5
 
 
@@ -103,6 +113,7 @@ class System(Training):
     gamma: Weight = 1.0
     tau: Annotated[float, Field(gt=0)] = 0.1
     unsupervised_start: Count = 300
+    patience_in: Literal["validations", "epochs"] | None = None
     frozen_similarity_encoder: bool = False
     validate_on: Literal["htr", "mtr", "parallel", "synthetic"] = "htr"
 
@@ -141,7 +152,7 @@ class Evaluation(Section):
 
 class Config(RunSettings):
     recipe: Literal["rewriting"] = "rewriting"
-    language: Literal["en", "de"]
+    language: Annotated[str, AfterValidator(_language)]
     data: Data
     model: Shape = Shape()
     noise: Noise = Noise()
@@ -155,6 +166,21 @@ class Config(RunSettings):
     generate: Generation = Generation()
     export: Export = Export()
     evaluate: Evaluation = Evaluation()
+
+    @field_validator("systems", mode="before")
+    @classmethod
+    def _fill_in_likenesses(cls, systems: Any) -> Any:
+        """`like: NAME` takes an earlier system's settings. Unlike a YAML alias, it reaches across files."""
+        if not isinstance(systems, dict):
+            return systems
+        filled: dict[str, Any] = {}
+        for name, system in systems.items():
+            if isinstance(system, dict) and "like" in system:
+                if not isinstance(model := filled.get(str(system["like"])), dict):
+                    raise ValueError(f"{name}.like must name an earlier system")
+                system = model | {key: value for key, value in system.items() if key != "like"}
+            filled[name] = system
+        return filled
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:

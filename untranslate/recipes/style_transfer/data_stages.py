@@ -1,10 +1,12 @@
 """The stages that turn text into binarised data, and a trained model into text or a model folder."""
 
+from functools import partial
 from pathlib import Path
 
 from untranslate.recipes.fairseq_training import USER_DIR
 from untranslate.recipes.phrases.stages import PHRASE_PAIRS
 from untranslate.recipes.prepared import BIN, SIDES, TEXT, binarise, sentences_of
+from untranslate.recipes.style_transfer.checks import check_language
 from untranslate.recipes.style_transfer.config import Config, RoundTrip
 from untranslate.runner.stage import (
     Stage,
@@ -30,7 +32,13 @@ def prepare_stage(config: Config) -> Stage:
         commands.append(binarise(dictionary, f"{work}/bin/{name}", **subwords))
     commands.append(command("cp", dictionary, f"{work}/bin/"))
     settings = settings_of(config, "language", "seed", "data")
-    return Stage("prepare", commands, settings, user_files=files_of(config, "data"))
+    return Stage(
+        "prepare",
+        commands,
+        settings,
+        user_files=files_of(config, "data"),
+        checks=[partial(check_language, config)],
+    )
 
 
 def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:

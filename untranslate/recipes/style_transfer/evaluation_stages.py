@@ -1,9 +1,11 @@
 """The last stages: judges, metrics and the report. No earlier stage reads what they make."""
 
+from functools import partial
 from pathlib import Path
 
-from untranslate.evaluation.defaults import default_bertscore_model
+from untranslate.evaluation.defaults import ENTAILMENT_MODELS, default_bertscore_model
 from untranslate.recipes.prepared import SIDES, sentences_of
+from untranslate.recipes.style_transfer.checks import require_spacy_pipeline
 from untranslate.recipes.style_transfer.config import Config
 from untranslate.recipes.style_transfer.data_stages import generation_input
 from untranslate.recipes.style_transfer.training_stages import LM_CHECKPOINT
@@ -57,13 +59,19 @@ def evaluate_stage(config: Config) -> Stage:
         stdout=f"{work_folder('evaluate')}/metrics.json",
     )
     reads = [original, LM_CHECKPOINT, *outputs.values(), *(f"{judge}/*" for judge in judges)]
+    models = [scorer if "bertscore" in (evaluation.metrics or ["bertscore"]) else None]
+    if "entailment" in (evaluation.metrics or []):
+        models.append(evaluation.entailment_model or ENTAILMENT_MODELS.get(config.language))
+    elif not evaluation.metrics:
+        models.append(evaluation.entailment_model)
     return Stage(
         "evaluate",
         [evaluate],
         settings_of(config, "language", "evaluate"),
         reads if isinstance(source, Path) else [*reads, source],
         {"generate.input": source} if isinstance(source, Path) else {},
-        pretrained=[scorer] if "bertscore" in (evaluation.metrics or ["bertscore"]) else [],
+        pretrained=list(filter(None, models)),
+        checks=[partial(require_spacy_pipeline, config)],
         can_use_gpu=True,
     )
 

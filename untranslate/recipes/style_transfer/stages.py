@@ -17,12 +17,13 @@ def stages_of(config: Config) -> list[Stage]:
     stages = [prepare_stage(config)]
     if config.roundtrip and any(system.needs_round_trips for system in config.systems.values()):
         stages.append(roundtrip_stage(config, config.roundtrip))
-    stages += [dae_stage(config), *lm_stages(config)]
     if any(system.pairs == "synthetic" for system in config.systems.values()):
         stages += [
-            phrases_stage(config, config.phrases),
+            phrases_stage(config, config.phrases, config.language),
             synthetic_stage(config, config.synthetic, config.validation.sentences),
         ]
+    # After the phrases, which can find the text too little before any training has been spent on it.
+    stages += [dae_stage(config), *lm_stages(config)]
     for name in config.systems:
         stages += [system_stage(config, name), generate_stage(config, name)]
     return [

@@ -1,11 +1,13 @@
 """The stages of the rewriting recipe that call `fairseq-train`."""
 
+from functools import partial
 from typing import Any
 
 from untranslate.evaluation.defaults import default_bertscore_model
-from untranslate.recipes.fairseq_training import Training, shape_flags, train_command
+from untranslate.recipes.fairseq_training import Training, checkpoint_bytes, shape_flags, train_command
 from untranslate.recipes.phrases.stages import SYNTHETIC
 from untranslate.recipes.prepared import BIN, SIDES, TEXT
+from untranslate.recipes.style_transfer.checks import warn_if_never_joint
 from untranslate.recipes.style_transfer.config import Config, System
 from untranslate.runner.stage import Stage, command, training_settings, work_folder
 
@@ -31,11 +33,22 @@ def _rewriter(config: Config) -> dict[str, Any]:
     }
 
 
+def _size(config: Config) -> int:
+    return checkpoint_bytes(config.model, config.data.bpe_merges)
+
+
 def dae_stage(config: Config) -> Stage:
     options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
     train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
     settings = training_settings(config, "data.max_length", "model", "noise", "dae")
-    return Stage("dae", [train], settings, _binarised("all"), updates=config.dae.updates)
+    return Stage(
+        "dae",
+        [train],
+        settings,
+        _binarised("all"),
+        updates=config.dae.updates,
+        checkpoint_bytes=_size(config),
+    )
 
 
 def lm_stages(config: Config) -> list[Stage]:
@@ -56,7 +69,8 @@ def lm_stages(config: Config) -> list[Stage]:
         commands = [command("cp", "-r", f"{TEXT}/.", work_folder(name)), train]
         settings = training_settings(config, "data.max_length", "lm.model", f"lm.{phase}")
         reads = [f"{TEXT}/*", *_binarised(data), *filter(None, [start])]
-        stages.append(Stage(name, commands, settings, reads, updates=training.updates))
+        size = checkpoint_bytes(config.lm.model, config.data.bpe_merges, encoder=False)
+        stages.append(Stage(name, commands, settings, reads, updates=training.updates, checkpoint_bytes=size))
         start = f"{name}/checkpoint_best.pt"
     return stages
 
@@ -83,6 +97,7 @@ def system_stage(config: Config, name: str) -> Stage:
         train_pairs=train_pairs,
         valid_data=valid_data,
         valid_sentences=validation.sentences,
+        batch_size_valid=validation.batch_size,
         valid_min_similarity=validation.min_similarity,
         bertscore_model=scorer,
         text_language=config.language,
@@ -93,6 +108,16 @@ def system_stage(config: Config, name: str) -> Stage:
     settings = training_settings(
         config, "data.max_length", "language", "model", "noise", "validation", f"systems.{name}"
     )
+    if system.alpha < 1 and system.unsupervised_start:
+        # Runs of the first release lack this, and could choose a checkpoint from before.
+        settings["the update after which a checkpoint is chosen"] = system.unsupervised_start
     return Stage(
-        name, [train], settings, reads, updates=system.updates, pretrained=[] if parallel else [scorer]
+        name,
+        [train],
+        settings,
+        reads,
+        updates=system.updates,
+        pretrained=[] if parallel else [scorer],
+        checkpoint_bytes=_size(config),
+        checks=[partial(warn_if_never_joint, name, system)],
     )

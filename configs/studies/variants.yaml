@@ -1,7 +1,7 @@
 # The paper's Tables 2 and 5: its six variants with its own loss weights, and a supervised-only control
 # with as many updates as the joint ones. They share preparation, pretraining and the judges.
 # As it stands it runs on the demo corpus; europarl-en-variants.yaml shows how to apply it to other data.
-extends: demo.yaml
+extends: ../demo.yaml
 
 # Synthetic round trips. With real data, name two models: {forward: ..., backward: ..., pivot: de}.
 roundtrip: {original: roundtrip.original.txt, translated: roundtrip.translated.txt}

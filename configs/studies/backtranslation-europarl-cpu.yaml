@@ -6,7 +6,7 @@ source: fr
 target: en
 
 data:
-  folder: ../corpora/europarl-en-fr
+  folder: ../../corpora/europarl-en-fr
   train: {source: train.fr.gz, target: train.en.gz, origins: train.origlang.gz}
   dev: {source: dev.fr, target: dev.en, origins: dev.origlang}
   tests:

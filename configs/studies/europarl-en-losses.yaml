@@ -1,5 +1,5 @@
 # Does either unsupervised loss help once the pairs are good? Four systems go on from the bundled model's
-# for the same number of updates. The findings are in docs/results.md.
+# for the same number of updates. The findings are in docs/papers.md.
 extends: europarl-en-phrases.yaml
 
 systems:

@@ -1,8 +1,8 @@
 # The CPU settings on English Europarl. Point data.folder at the files below.
-extends: cpu.yaml
+extends: ../cpu.yaml
 
 data:
-  folder: ../corpora/europarl-en
+  folder: ../../corpora/europarl-en
   original: train.original.txt.gz
   translated: train.translated.txt.gz
   mono: mono.txt.gz
