@@ -13,6 +13,7 @@ from timing import measure
 
 from untranslate.recipes.fairseq_output import read_hypotheses
 from untranslate.recipes.fairseq_training import USER_DIR
+from untranslate.rewriting.models import model_folder
 from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
 from untranslate.rewriting.proposers.seq2seq.folder import ModelFolder
 from untranslate.runner.step import run_step
@@ -34,7 +35,7 @@ grep ^H- fairseq.out | sort -V | cut -f3 | sed 's/@@ //g' |
 def benchmark(run: Path, source: Path, *, system: str = "joint") -> None:
     """SYSTEM is the one that the run exported."""
     run, source = run.resolve(), source.resolve()
-    model = ModelFolder.load(run)
+    model = ModelFolder.load(model_folder(run))
     values = {"run": run, "source": source, "user_dir": USER_DIR, "system": system, "beam": model.beam}
     values |= {"language": model.codec.language, "max_length": model.codec.max_length}
     quoted = {key: shlex.quote(str(value)) for key, value in values.items()}

@@ -1,136 +1,143 @@
-from dataclasses import replace
+"""The guard, with proposals that no model made."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from untranslate.meaning.quotes import quoted_spans
-from untranslate.rewriting.proposers.seq2seq.evidence import Guard
-from untranslate.rewriting.proposers.seq2seq.lexicon import Lexicon
-from untranslate.text.edits import apply_edits, find_edits
-from untranslate.text.phrase_pairs import PhrasePair
-from untranslate.text.tokens import model_view
-
-FUNCTION_WORDS = ["the", "we", "it", "is", "a", "of", "these", "not", "so", "and"]
-LEANINGS = dict.fromkeys([*FUNCTION_WORDS, "plan", "law", "criteria", "green", "however"], 0.0)
-LEANINGS |= {
-    "guarantee": 2,
-    "ensure": -2,
-    "whilst": 0.4,
-    "while": -0.4,
-    "indeed": 3,
-    ", however": 3,
-    "very": -3,
-}
-EDITS = {"guarantee\tensure": 3, "guarantee\tvery": 2, "\thowever ,": 9, ", however ,\t": 9}
-EDITS |= {"whilst\twhile": 9, "indeed\t": 9, ",\t": 9}
-LEXICON = Lexicon(LEANINGS, FUNCTION_WORDS, ["green"], EDITS, [percentile / 10 for percentile in range(101)])
+from untranslate.meaning.vocabulary import reads_as_english
+from untranslate.rewriting.guard import Guard
+from untranslate.rewriting.kinds import kind_of
+from untranslate.rewriting.proposals import Outcome, Proposal, Verdict
+from untranslate.text.passages import Passage, apply_changes, changes_between
+from untranslate.text.sentences import SentenceSplitter
 
 
-def guarded(codec, line, output, strength=0.5, lexicon=LEXICON):
-    (sentence,) = codec.encode(line)
-    edits = find_edits(sentence.words, output.split())
-    decisions = Guard(lexicon, "en", strength).review(sentence, edits, quoted_spans(model_view(line)))
-    kept = [decision.edit for decision in decisions if not decision.refusal]
-    return apply_edits(line, [(sentence, kept)]), [
-        decision.refusal for decision in decisions if decision.refusal
-    ]
+def proposal(text, old, new, confidence=None):
+    assert old in text
+    return Proposal((0, len(text)), tuple(changes_between(text, text.replace(old, new, 1))), confidence)
 
 
-@pytest.mark.parametrize("strength", [0.5, 1])
-@pytest.mark.parametrize(
-    ("rest", "output", "refusal"),
-    [
-        ("the Copenhagen criteria.", "these .", "changes a name"),
-        ("12 of these.", "20 of these .", "changes a number"),
-        ("two of these.", "three of these .", "changes a number"),
-        ("it is not so.", "it is so .", "changes a negation"),
-        ("it is so.", "it is never so .", "changes a negation"),
-        ("it is “a guarantee” now.", 'it is " a ensure " now .', "changes quoted text"),
-        ("it is 'a plan' now.", "it is ' a very plan ' now .", "changes quoted text"),
-        ("it is so.", "it is very very very so .", "repeats itself"),
-        ("it is so indeed.", "it is so .", "cuts the sentence short"),
-        ("it is so?", "it is so .", "changes punctuation other than a comma"),
-        ("the plan is so.", "the law is so .", "drops a content word"),
-        ("it is so.", "it is gurantee so .", "adds a word that the training text lacks"),
-        ("it is 東京 now.", "it is so now .", "touches text that the model cannot read"),
-        ("it is so.", "we is so .", "gains too little style"),
-    ],
-)
-def test_one_bad_edit_does_not_cost_the_good_one(codec, rest, output, refusal, strength):
-    result = guarded(codec, f"We guarantee that {rest}", f"we ensure that {output}", strength)
-    assert result == (f"We ensure that {rest}", [refusal])
-
-
-def test_a_first_word_that_may_be_a_name_stays(codec):
-    assert guarded(codec, "Green is so.", "very is so .")[1] == ["changes a name"]
-
-
-def test_a_move_is_kept_or_refused_whole(codec):
-    assert guarded(codec, "The plan, however, is so.", "however , the plan is so .") == (
-        "However, the plan is so.",
-        [],
-    )
-    line = "The plan is, however, not so."
-    assert guarded(codec, line, "however , the plan is so .") == (line, ["changes a negation"] * 2)
+def refusal(text, old, new, *, locked=(), **options):
+    ((decision,),) = Guard("en", **options).review([Passage(text, locked)], [[proposal(text, old, new)]])
+    return decision.refusal
 
 
 @pytest.mark.parametrize(
-    ("line", "output"),
+    ("text", "old", "new", "cause"),
     [
-        ("It is so whilst we go.", "it is so while we go ."),
-        ("It is indeed so.", "it is so ."),
-        ("We guarantee it.", "we very it ."),
-        ("It is, however, so.", "it is however , so ."),
+        ("It took 3 days and 5 nights.", "3 days and 5", "5 days and 3", "number"),
+        ("We do not agree with it.", "do not agree", "agree", "negation"),
+        ("We ask the Council to act.", "Council", "council", "name"),
+        ("Okafor wants it done.", "Okafor", "Someone", "name"),
+        ("It is therefore late.", "therefore", "however", "link"),
+        ("We must act now.", "must", "should", "link"),
+        ("It is often late.", "often ", "", "link"),
+        ("It is late.", "is", "may be", "link"),
+        ("It is done in a quick way.", "done in", "done in in", "repeats"),
+        ("Allow me to\tthank you.", "Allow me to\t", "Let me ", "tab"),
+        ("It is (in part) done.", "(in part)", "partly", "bracket"),
+        ("It is – in part – done.", "– in part –", "- partly -", "symbol"),
+        ("He said “in order to win” twice.", "in order to", "to", "quoted"),
+        ("Run `in order to` now.", "in order to", "to", "cannot read"),
+        ("You must be joking.", "must", "need to", "another sense"),
+        ("She must have left early.", "must", "needs to", "another sense"),
+        ("The buyer shall pay.", "shall", "will", "another sense"),
+        ("It is the worst storm since we moved here.", "since", "because", "another sense"),
+        ("We need medicinal products.", "medicinal products", "medicines", "term of art"),
+        ("We met the Barcelona objectives.", "objectives", "goals", "term of art"),
+        ("Help for schools must be kept.", "must", "need to", "agreement"),
     ],
 )
-def test_strength_admits_bolder_edits(codec, line, output):
-    assert guarded(codec, line, output, 0.5)[0] == line != guarded(codec, line, output, 0.9)[0]
-
-
-def test_strength_sets_what_reads_as_original():
-    words = ["guarantee"] * 3  # scores 6, as the 60th percentile of originals does
-    assert [Guard(LEXICON, "en", s).reads_as_original(words) for s in (0, 0.25, 0.5, 1)] == [
-        True,
-        True,
-        False,
-        False,
-    ]
+def test_what_the_rules_refuse(text, old, new, cause):
+    assert cause in refusal(text, old, new)
 
 
 @pytest.mark.parametrize(
-    ("line", "quoted"),
+    ("text", "old", "new"),
     [
-        ("It's the members' “plan” and ‘law’.", ["“plan”", "‘law’"]),
-        ("Er sagt „ja“, sie «non».", ["„ja“", "«non»"]),
-        ('He said: "One. Two', ['"One. Two']),
-        ('and so it ends." Then', ['and so it ends."']),
-        ("\"A 'b' c\" d", ["\"A 'b' c\""]),
+        ("We must therefore act.", "We must therefore", "So we need to"),
+        ("It is, however, late.", "It is, however,", "But it is"),
+        ("It is the policy of the Union.", "policy of the Union", "Union's policy"),
+        ("We stop, since it is late.", ", since", " because"),
+        ("I should like to thank you.", "should like", "want"),
+        ("The real solutions must be sought.", "must", "need to"),
+        ("It is late, we have to go.", ", we", ". We"),
     ],
 )
-def test_quotations(line, quoted):
-    assert [line[start:end] for start, end in quoted_spans(model_view(line))] == quoted
+def test_what_the_rules_allow(text, old, new):
+    assert refusal(text, old, new) is None
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_glossary_and_locked_spans_hold_even_with_the_guard_off(enabled):
+    text = "We use the Point  of Sale terminal daily."
+    terms = ["point of sale", "SALE TERMINAL", "", "dai"]
+    assert "glossary" in refusal(text, "of", "at", keep=terms, enabled=enabled)
+    assert "glossary" in refusal(text, "terminal", "till", keep=terms, enabled=enabled)
+    assert "protected" in refusal(text, "use", "run", locked=((3, 6),), enabled=enabled)
+    assert refusal(text, "daily", "each day", keep=terms, enabled=enabled) is None
+
+
+def test_of_edits_that_clash_the_surest_by_the_check_is_kept():
+    class PrefersShort:
+        def judge(self, proposals):
+            return [Verdict(1 / len(p.before_and_after(text)[1]), None) for text, p in proposals]
+
+    text = "We came in order to carry out a study."
+    edits = [("in order", "so as", 0.9), ("in order to", "to", 0.1), ("carry out", "do", 0.5)]
+    guard = Guard("en", checks=[PrefersShort()])
+    (decisions,) = guard.review([Passage(text)], [[proposal(text, *edit) for edit in edits]])
+    assert apply_changes(text, Outcome(decisions, []).changes) == "We came to do a study."
+
+
+def test_two_edits_may_not_each_drop_one_of_two_links():
+    text = "But it is, however, late."
+    edits = [proposal(text, "But it", "It", 0.9), proposal(text, ", however,", "", 0.5)]
+    (decisions,) = Guard("en").review([Passage(text)], [edits])
+    assert [decision.refusal for decision in decisions] == [None, "changes a link or a hedge"]
 
 
 @pytest.mark.parametrize(
-    ("line", "output", "expected"),
+    ("before", "after", "kind"),
     [
-        ("We guarantee that it is so.", "we ensure that it is so .", "We ensure that it is so."),
-        ("A guarantee that it is so.", "a ensure that it is so .", None),
-        ("We guarantee that it is so.", "we very that it is so .", None),
-        ("It is, however, so.", "however , it is so .", "However, it is so."),
-        ("It is, however, so.", "it is so .", None),
+        ("We came in order to win.", "We came to win.", "wordy phrase"),
+        ("We have already it done.", "We have already done it.", "word order"),
+        ("It depends of you.", "It depends on you.", "preposition"),
+        ("We want the reduction of costs.", "We want to reduce costs.", "noun for a verb"),
+        ("We came, and won.", "We came and won.", "punctuation"),
+        ("The actual rules are old.", "The current rules are old.", "word choice"),
     ],
 )
-def test_a_model_of_verified_phrases_may_make_those_edits_alone(codec, line, output, expected):
-    phrases = [
-        PhrasePair("guarantee", "ensure", "we they", "that"),
-        PhrasePair("<s> it is , however ,", "<s> however , it is", "<s>", "so"),
-    ]
-    lexicon = replace(LEXICON, edits={}, phrases=phrases)
-    assert guarded(codec, line, output, lexicon=lexicon)[0] == (expected or line)
+def test_kinds(before, after, kind):
+    assert kind_of(before, after) == kind
 
 
-@pytest.mark.parametrize(("strength", "kept"), [(0.5, False), (0.6, True), (1, True)])
-def test_a_doubtful_pair_needs_more_strength(codec, strength, kept):
-    line, output = "We guarantee that it is so.", "we ensure that it is so ."
-    lexicon = replace(LEXICON, phrases=[PhrasePair("guarantee", "ensure", "we", "that", divergence=2.0)])
-    assert ("ensure" in guarded(codec, line, output, strength, lexicon)[0]) == kept
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("Golfer Langer is awarded the Sport Pyramid", True),
+        ("Phosphorylation of the kinase by calmodulin upregulates autophagy", True),
+        ("Je voudrais remercier la Commission pour le rapport", False),
+        ("Wir haben die Frage in der Sitzung nicht beantwortet", False),
+        ("De regering heeft in het voorjaar een plan gemaakt", False),
+    ],
+)
+def test_english_is_told_from_other_languages(text, english):
+    assert reads_as_english(text.split()) == english
+
+
+_TEXTS = st.lists(st.sampled_from(["a", "the", "It's", ",", ".", " ", "  ", "\t", "é", "-", "東"])).map(
+    "".join
+)
+
+
+@given(_TEXTS, _TEXTS)
+def test_the_changes_between_two_texts_turn_one_into_the_other(old, new):
+    changes = changes_between(old, new)
+    assert apply_changes(old, changes) == new
+    assert bool(changes) == (old != new)
+
+
+def test_a_long_line_is_split_in_blocks_without_a_seam():
+    spans = SentenceSplitter.for_language("en").spans("We agree, Mr. Lee. " * 2500)
+    assert spans == [(19 * n, 19 * n + 18) for n in range(2500)]

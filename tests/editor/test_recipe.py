@@ -1,0 +1,90 @@
+"""From a file of edits to a model that makes them."""
+
+import json
+import shutil
+
+import pytest
+import torch
+from helpers import ROOT, sets, untranslate, write_lines
+from toy_edits import row_of, toy_pairs, write_rows
+
+from untranslate import Rewriter, UserError
+from untranslate.recipes.editor.examples import read_examples, sentence_hash
+from untranslate.recipes.editor.fitting import fit
+from untranslate.rewriting.engine import load_engine
+from untranslate.text.passages import Change, Passage
+
+pytestmark = pytest.mark.xdist_group("editor")
+
+
+@pytest.fixture(scope="module")
+def run(tiny_bart, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("editor")
+    edits = write_rows(folder / "edits.jsonl", [row_of(*pair) for pair in toy_pairs(800, 1)])
+    # Called German, so that it does not take the bundled English check.
+    settings = sets(f"data.edits={edits}", f"editor.start={tiny_bart}", "language=de")
+    tuning = sets("editor.passes=5", "editor.lr=0.003")
+    untranslate("run", ROOT / "configs/editor.yaml", "--out", folder / "run", *settings, *tuning)
+    return folder / "run"
+
+
+def test_a_tiny_editor_learns_to_edit_and_to_leave_alone(run):
+    before, after = zip(*toy_pairs(60, 2), strict=True)
+    assert Rewriter(run, threads=1).rewrite(before) == list(after)
+
+
+def test_a_move_is_one_proposal(run):
+    (outcome,) = load_engine(run, threads=1).edit([Passage("We read the plan therefore.")])
+    assert [d.proposal.changes for d in outcome.decisions] == [(Change(0, 2, "So we"), Change(16, 26, ""))]
+
+
+def test_each_cut_or_missing_file_of_the_folder_is_named(run, tmp_path):
+    model = shutil.copytree(run / "export/model", tmp_path / "model")
+    for path in [path for path in model.rglob("*.*") if path.name != "README.md"]:
+        whole = path.read_bytes()
+        for damage in (lambda p=path, w=whole: p.write_bytes(w[: len(w) // 2]), path.unlink):
+            damage()
+            with pytest.raises(UserError, match=path.name):
+                Rewriter(model)
+        path.write_bytes(whole)
+
+
+def test_a_stopped_training_ends_where_a_whole_one_does(tmp_path):
+    class Toy(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.weight = torch.nn.Parameter(torch.zeros(1))
+
+        def forward(self, batch):
+            return ((self.weight - batch[0]) ** 2).sum()
+
+    batches, whole, resumed = [[n % 7] for n in range(70)], Toy(), Toy()
+    fit(whole, batches, 0.1, tmp_path / "whole.pt")
+    with pytest.raises(IndexError):
+        fit(Toy(), [*batches[:60], *[[]] * 10], 0.1, tmp_path / "stopped.pt")
+    fit(resumed, [*[[]] * 50, *batches[50:]], 0.1, tmp_path / "stopped.pt")
+    assert resumed.weight.item() == whole.weight.item() != 0
+
+
+def test_a_sentence_is_found_by_its_hash(tmp_path):
+    row = {"hash": sentence_hash("It depends of us."), "edits": [{"start": 11, "end": 13, "new": "on"}]}
+    (edits := tmp_path / "edits.jsonl").write_text(f"\ufeff{json.dumps(row)}\r\n\r\n", encoding="utf-8")
+    corpus = write_lines(tmp_path / "corpus.txt", ["Another.", "It depends of us."])
+    assert read_examples(edits, [corpus]) == [("It depends of us.", [(11, 13, "on")], None)]
+    with pytest.raises(UserError, match=r"data\.sentences"):
+        read_examples(edits)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"text": "Yes."}, "line 1: edits: Field required"),
+        ({"edits": []}, "needs a text or a hash"),
+        ({"text": "Yes.", "edits": []}, "holds no edit"),
+        ({"text": "é so", "edits": [{"start": 3, "end": 4, "old": "s", "new": ""}]}, "does not fit"),
+        ({"text": "Yes.", "edits": [{"start": 0, "end": 2, "new": ""}] * 2}, "overlap"),
+    ],
+)
+def test_a_bad_file_of_edits_gets_its_cause(tmp_path, row, message):
+    with pytest.raises(UserError, match=message):
+        read_examples(write_rows(tmp_path / "edits.jsonl", [row]))
