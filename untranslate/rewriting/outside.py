@@ -34,9 +34,20 @@ def outside_engine(
         proposer = _llm_proposer(outside, lists, advice)
     if not guard:
         return Engine(proposer, Guard(outside.language, keep=keep, enabled=False))
+    return Engine(proposer, outside_guard(outside, lists, strength, device, threads, keep))
+
+
+def outside_guard(
+    outside: Outside,
+    lists: WordLists,
+    strength: float = 0.5,
+    device: str = "auto",
+    threads: int | None = None,
+    keep: Iterable[str] = (),
+) -> Guard:
+    """The guard with its further checks. Loads the entailment model."""
     model = EntailmentModel(outside.entailment_model or default_model(outside.language), device, threads)
-    checks = ClaimCheck(lists), EntailmentCheck(model, strength)
-    return Engine(proposer, Guard(outside.language, keep=keep, checks=checks))
+    return Guard(outside.language, keep=keep, checks=(ClaimCheck(lists), EntailmentCheck(model, strength)))
 
 
 def spending(engine: Engine) -> dict[str, int]:

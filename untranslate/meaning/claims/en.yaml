@@ -21,9 +21,14 @@ light: >-
   facts?|matters?|issues?|questions?|subject|things?|something|areas?|fields?|sphere|sector|context|framework|
   connection|respect|terms|basis|levels?|process|situations?|cases?|ways?|manner|means|nature|forms?|part|
   period|time|amount|number|total|territory|purposes?|order|point|people|persons?|beings|together|forward|
-  possible|present|like|let|allow|say|well|own|latter|kind|type|sort|activit(y|ies)|effect|side|position|per
+  possible|present|like|let|allow|say|well|own|latter|kind|type|sort|activit(y|ies)|effect|side|position|
+  favour|accord(ing|ance)|reference|view|course|follows|problem|aspect|any|other|others|either|neither|too|away|against|
+  since|while|whilst|speaking|surrounding|event|behalf|capacity|occasion|domain|extent|degree|sum|figure|procedure|
+  presented|included|shown|achieved|created|becom(es?|ing)|became|bring(s|ing)?|brought|ahead|someone|quite|really|
+  object|subjected|undergo(es|ne)?|underwent|draw|attention|kindly|please|precise|exactly|personally|respective|corresponding
 
-contractions:
+# Ways to write one thing. Each pattern is replaced before any list is looked at.
+spellings:
   "\\bcan't|\\bcannot": can not
   "\\bwon't": will not
   "n't\\b": " not"
@@ -34,19 +39,31 @@ contractions:
   "'m\\b": " am"
   "\\blet's": let us
   "\\b(it|that|there|here|he|she|what|who)'s": "\\1 is"
+  '(?<=\w\w\w)([iy])z(e[sdr]?|ers|ing|ations?)\b': \1s\2
+  '\b(col|fav|hon|lab|neighb|behavi|harb|endeav|hum|rum|vig)or(s|ed|ing|able|hood)?\b': \1our\2
+  '\b(cent|theat|fib|lit|kilomet)er(s?)\b': \1re\2
+  '\b(def|off|lic)ense': \1ence
+  '\bprogram(s?)\b': programme\1
+  '\b(mrs?|ms|dr)\.': \1
+
+# Forms of one word that no ending tells.
+irregular: [pay paid payment, buy bought, sell sold sale sales, speak spoke spoken speech, think thought, rise rose risen,
+  grow grew grown growth, choose chose chosen choice, lose lost loss, see saw seen, know knew known knowledge, life lives live,
+  decide decision decisions, die death dead, say said, meet met, lead led, build built, fall fell fallen, write wrote written,
+  begin began begun, feel felt, believe belief, prove proof, succeed success, poor poverty, strong strength, long length]
 
 # What is cut off to tell that two words are forms of one.
 endings: i[sz]ations?|i[sz](e[sd]?|ing)|ations?|ions?|ments?|ances?|ences?|ities|ity|ness|ings?|ies|ied|ed|es|ly|al|e|s|y
 
 # Fillers and long ways of saying a short thing. They may come or go, and a word in one is of no kind.
 set_phrases:
-  - (would|should) (\w+ )?like|may i|can i|allow me|let me|(wants?|wish(es)?) to
+  - (would|should) (\w+ ){0,2}like|i would|may i|can i|allow me|let me|(wants?|wish(es)?) to
   - in (actual )?fact|as a matter of fact|indeed|actually|precisely|in reality|as it were|so to speak
   - that is to say|in other words|namely|i e|in (this|that) (respect|regard|connection|context)
   - (so|in order|so as) (that|to)|with a view to|with the (aim|purpose|intention) of|in such a way (as|that)
   - (as|so) far as|in so far as|insofar as|when it comes to|on the (one hand|subject of|part of)
   - as well as|not (only|just|merely)|all the more|at all|first of all|after all|as (soon|long) as|such as
-  - even (though|if|when)|rather than|no (longer|more)|any (more|longer)|once|and so on|etc|so far|just as
+  - even (though|if|when)|rather than|no (longer|more)|any (more|longer)|once|even so|(has|have|had) to do with|much obliged|good will|as a whole|and so on|etc|so far|just as
 
 # An edit may swap the words of one kind for each other, but may not add or drop a kind.
 # Its `stand_ins` may take its place, and `may` lets it come or go. Of two that match, the earlier counts.
@@ -106,47 +123,46 @@ kinds:
 # Within one list, the words of an entry may not give way to those of another.
 opposites:
   changes the tense:
-    - [is|are|am, was|were, will|shall]
-    - [has|have, had]
-    - [do|does, did]
-    - [will|shall, would]
-    - [now|today|currently, yesterday|previously|formerly, tomorrow|soon|later]
+    - ['is|are|am', 'was|were', 'will|shall']
+    - ['has|have', 'had']
+    - ['do|does', 'did']
+    - ['will|shall', 'would']
+    - ['now|today|currently', 'yesterday|previously|formerly', 'tomorrow|soon|later']
   changes a link:
-    - [and, or]
-    - [before|prior|earlier|until, after|following|later|since, during|while]
-    - [if, unless, because|since]
+    - ['and', 'or']
+    - ['before|prior|earlier|until', 'after|following|later|since', 'during|while']
+    - ['if', 'unless', 'because|since']
   changes who does what:
-    - [i|me|my, we|us|our, you|your, he|him|his, she|her, they|them|their]
+    - ['i|me|my', 'we|us|our', 'you|your', 'he|him|his', 'she|her', 'they|them|their']
   says the opposite:
-    - [for|in favour|support\w*|back(s|ed|ing)?|welcom\w+|endors\w+, against|oppos\w+|reject\w*|condemn\w*|regret\w*]
-    - [accept\w*|approv\w+|adopt\w*|agree\w*, reject\w*|refus\w+|declin\w+]
-    - [increas\w+|ris(e|es|en|ing)|rose|rais\w+|grow\w*|grew|expand\w*|boost\w*|up, decreas\w+|reduc\w+|fall\w*|fell|lower\w*|cut\w*|declin\w+|drop\w*|shr[iau]nk\w*|down]
-    - [more|above|over|most|maximum, less|fewer|below|under|least|minimum]
-    - [strong\w*|strength\w*|tight\w*|strict\w*, weak\w*|loos\w+|relax\w*|lax]
-    - [good|better|best|well|improv\w+|positive\w*, bad|badly|wors\w+|poor\w*|negative\w*]
-    - [big\w*|large\w*|great\w*|major|high\w*|huge, small\w*|minor|low\w*|tiny]
-    - [long\w*, short\w*|brief\w*]
-    - [eas(y|ier|ily)|simple\w*, hard\w*|difficult\w*|complex]
-    - [fast\w*|quick\w*|rapid\w*|early, slow\w*|late]
-    - [begin\w*|began|start\w*|open\w*|first, end\w*|stop\w*|finish\w*|clos\w+|last]
-    - [allow\w*|permit\w*|enabl\w+|encourag\w+|promot\w+, ban|bans|banned|banning|forbid\w*|prohibit\w*|prevent\w*|hinder\w*]
-    - [win\w*|won|gain\w*|succe\w+|profit\w*, los[est]\w*|losing|fail\w*]
-    - [buy\w*|bought|import(s|ed|ing)?|borrow\w*, sell\w*|sold|export\w*|lend\w*|lent]
-    - [include\w*|add|adds|added|inside|internal\w*, exclud\w+|remov\w+|outside|external\w*]
-    - [new\w*|young\w*|next|future, old\w*|previous|past]
-    - [public\w*, private\w*]
-    - [rich\w*|expensive, poor\w*|cheap\w*]
-    - [true|right|correct, false|wrong]
-    - [same|similar\w*, differen\w+]
-    - [safe\w*, danger\w*|risky]
-    - [compulsory|mandatory|binding, voluntary|optional]
-    - [north\w*, south\w*, east\w*, west\w*]
+    - ['for|in favour|support\w*|back(s|ed|ing)?|welcom\w+|endors\w+', 'against|oppos\w+|reject\w*|condemn\w*|regret\w*']
+    - ['accept\w*|approv\w+|adopt\w*|agree\w*', 'reject\w*|refus\w+|declin\w+']
+    - ['increas\w+|ris(e|es|en|ing)|rose|rais\w+|grow\w*|grew|expand\w*|boost\w*|up', 'decreas\w+|reduc\w+|fall\w*|fell|lower\w*|cut\w*|declin\w+|drop\w*|shr[iau]nk\w*|down']
+    - ['more|above|over|most|maximum', 'less|fewer|below|under|least|minimum']
+    - ['strong\w*|strength\w*|tight\w*|strict\w*', 'weak\w*|loos\w+|relax\w*|lax']
+    - ['good|better|best|well|improv\w+|positive\w*', 'bad|badly|wors\w+|poor\w*|negative\w*']
+    - ['big\w*|large\w*|great\w*|major|high\w*|huge', 'small\w*|minor|low\w*|tiny']
+    - ['long\w*', 'short\w*|brief\w*']
+    - ['eas(y|ier|ily)|simple\w*', 'hard\w*|difficult\w*|complex']
+    - ['fast\w*|quick\w*|rapid\w*|early', 'slow\w*|late']
+    - ['begin\w*|began|start\w*|open\w*|first', 'end\w*|stop\w*|finish\w*|clos\w+|last']
+    - ['allow\w*|permit\w*|enabl\w+|encourag\w+|promot\w+', 'ban|bans|banned|banning|forbid\w*|prohibit\w*|prevent\w*|hinder\w*']
+    - ['win\w*|won|gain\w*|succe\w+|profit\w*', 'los[est]\w*|losing|fail\w*']
+    - ['buy\w*|bought|import(s|ed|ing)?|borrow\w*', 'sell\w*|sold|export\w*|lend\w*|lent']
+    - ['include\w*|add|adds|added|inside|internal\w*', 'exclud\w+|remov\w+|outside|external\w*']
+    - ['new\w*|young\w*|next|future', 'old\w*|previous|past']
+    - ['public\w*', 'private\w*']
+    - ['rich\w*|expensive', 'poor\w*|cheap\w*']
+    - ['true|right|correct', 'false|wrong']
+    - ['same|similar\w*', 'differen\w+']
+    - ['safe\w*', 'danger\w*|risky']
+    - ['compulsory|mandatory|binding', 'voluntary|optional']
+    - ['north\w*', 'south\w*', 'east\w*', 'west\w*']
 
 # One word in the place of another may not be that word in another form. Each pair is a pattern, and what
 # it becomes.
 forms:
   changes the tense: [["e?d$", ""], ["d$", ""], ["e?d$", s], ["d$", s], ["ed$", es], ["ied$", "y"], ["ied$", ies], ["(.)\\1ed$", "\\1"], ["(.)\\1ed$", "\\1s"]]
-  changes a quantifier: [["s$", ""], ["ies$", "y"]]
   says the opposite: [["^(un|in|im|il|ir|dis|mis|non|anti)(?=....)", ""], ["less$", ful]]
 
 articles: the|an?|mr|mrs|ms

@@ -2,56 +2,50 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import combinations, permutations
 
 from untranslate.meaning.claims.word_lists import WordLists, count_matches, matches
 
 Words = list[str]
+Differences = list[tuple[Words, Words]]
 
 _MOST_WORDS_CONDENSED = 1  # So many more words of content may go than come, or come than go.
-_LEAST_SHARE_KEPT = 0.3
-_SHORTEST_TO_JUDGE_SHARE = 5
-_FINAL_MARK = re.compile(r"[.!?:;,…]?(?=\W*$)")
+_MOST_WORDS_EXCHANGED = 3  # Each is a chance for a shift of meaning too fine for the entailment model.
 
 
 def changed_claim(before: str, after: str, lists: WordLists) -> str | None:
     """Why `after` may not stand for `before`, if a rule says so."""
+    return next(_faults(before, after, lists), None)
+
+
+def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
     old, new = lists.words(before), lists.words(after)
-    return next(_faults(before, after, old, new, lists), None)
-
-
-def _faults(before: str, after: str, old: Words, new: Words, lists: WordLists) -> Iterator[str]:
+    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    differences = [(old[a:b], new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
     if any(count_matches(phrase, new) > count_matches(phrase, old) for phrase in lists.chatter):
         yield "adds chatter"
     if before.rstrip().endswith(tuple(".!?")) and after.rstrip()[-1:].isalnum():
         yield "drops the end of the sentence"
-    yield from _changed_kinds(old, new, lists)
+    if lists.is_respelling(before, after):
+        yield "changes only the spelling"
+    yield from _changed_kinds(old, new, differences, lists)
     yield from _opposites(old, new, lists)
-    yield from _other_forms(old, new, lists)
+    yield from _other_forms(differences, lists)
     if _swaps_roles(old, new, lists):
         yield "changes who does what"
-    yield from _unmatched_content(old, new, lists)
+    yield from _unmatched_content(old, new, differences, lists)
 
 
-def _changed_kinds(old: Words, new: Words, lists: WordLists) -> Iterator[str]:
+def _changed_kinds(old: Words, new: Words, differences: Differences, lists: WordLists) -> Iterator[str]:
     before, after = lists.kinds_in(old), lists.kinds_in(new)
-    for move, lost, had, has in (("go", before - after, old, new), ("come", after - before, new, old)):
-        fresh = _only_in(has, had)
-        for category, index in lost:
+    for move, unmatched, other_side in (("go", before - after, 1), ("come", after - before, 0)):
+        for category, index in unmatched:
             kind = lists.kinds[category][index]
-            if move not in (kind.may or "") and not any(count_matches(kind.stand_ins, run) for run in fresh):
+            is_replaced = any(count_matches(kind.stand_ins, sides[other_side]) for sides in differences)
+            if move not in (kind.may or "") and not is_replaced:
                 yield category
-
-
-def _only_in(words: Words, others: Words) -> list[Words]:
-    return [run for _, run in _differences(others, words) if run]
-
-
-def _differences(old: Words, new: Words) -> list[tuple[Words, Words]]:
-    steps = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [(old[a:b], new[c:d]) for kind, a, b, c, d in steps if kind != "equal"]
 
 
 def _opposites(old: Words, new: Words, lists: WordLists) -> Iterator[str]:
@@ -62,8 +56,8 @@ def _opposites(old: Words, new: Words, lists: WordLists) -> Iterator[str]:
                 yield category
 
 
-def _other_forms(old: Words, new: Words, lists: WordLists) -> Iterator[str]:
-    for gone, come in _differences(old, new):
+def _other_forms(differences: Differences, lists: WordLists) -> Iterator[str]:
+    for gone, come in differences:
         if len(gone) == len(come) == 1:
             for one, other in permutations(gone + come):
                 for category, forms in lists.forms.items():
@@ -85,27 +79,31 @@ def _swaps_roles(old: Words, new: Words, lists: WordLists) -> bool:
     return False
 
 
-def _unmatched_content(old: Words, new: Words, lists: WordLists) -> Iterator[str]:
+def _unmatched_content(old: Words, new: Words, differences: Differences, lists: WordLists) -> Iterator[str]:
     """Where words of content go, others must come, and the other way round."""
-    before, after = _content(old, lists), _content(new, lists)
-    gone, come = _without_kin(before, after, lists), _without_kin(after, before, lists)
-    if len(before) >= _SHORTEST_TO_JUDGE_SHARE and len(gone) > (1 - _LEAST_SHARE_KEPT) * len(before):
+    gone, come = _content_only_in(old, new, lists), _content_only_in(new, old, lists)
+    if _lacks_answers(gone, old, differences, lists):
+        yield "drops words that matter"
+    if _lacks_answers(come, new, [(b, a) for a, b in differences], lists):
+        yield "adds words of its own"
+    if min(len(gone), len(come)) > _MOST_WORDS_EXCHANGED:
         yield "rewrites too much to be checked"
-    for one, other in _differences(old, new):
-        for fault, lost, side, facing in (
-            ("drops words that matter", gone, one, other),
-            ("adds words of its own", come, other, one),
-        ):
-            weight = sum(word in lost for word in side)
-            answer = sum(not lists.is_grammar(word) and word not in side for word in facing)
-            if weight and (not answer or weight - answer > _MOST_WORDS_CONDENSED):
-                yield fault
 
 
-def _content(words: Words, lists: WordLists) -> Words:
-    return [w for w in lists.without_kinds(words) if not (lists.is_grammar(w) or matches(lists.light, w))]
+def _content_only_in(words: Words, others: Words, lists: WordLists) -> Words:
+    unshared = Counter(lists.without_kinds(words)) - Counter(others)
+    content = (word for word in unshared if not (lists.is_grammar(word) or matches(lists.light, word)))
+    return [word for word in content if not any(lists.are_akin(word, other) for other in others)]
 
 
-def _without_kin(words: Sequence[str], others: Sequence[str], lists: WordLists) -> Words:
-    lost = Counter(words) - Counter(others)
-    return [word for word in lost if not any(lists.are_akin(word, other) for other in others)]
+def _lacks_answers(lost: Words, words: Words, differences: Differences, lists: WordLists) -> bool:
+    """A word is answered by a new one in its place, or by one that is spare elsewhere."""
+    spare = unanswered = shortfall = 0
+    for own, facing in differences:
+        weight = sum(word in lost for word in own)
+        fresh = (word for word in facing if not lists.is_grammar(word) and word not in words)
+        answers = sum(not any(lists.are_akin(word, other) for other in own) for word in fresh)
+        spare += max(0, answers - weight)
+        unanswered += 0 if answers else weight
+        shortfall += weight - answers
+    return unanswered > spare or shortfall > _MOST_WORDS_CONDENSED

@@ -44,14 +44,15 @@ class Found(NamedTuple):
 
 
 class WordLists(BaseModel):
-    """Patterns match whole words, in lower case and with contractions spelt out. `en.yaml` explains each."""
+    """Patterns match whole words, in lower case and in one spelling. `en.yaml` explains each."""
 
     model_config = ConfigDict(extra="forbid")
 
     format: Literal[1] = 1
     grammar: Pattern
     light: Pattern | None = None
-    contractions: dict[Pattern, str] = {}
+    spellings: dict[Pattern, str] = {}
+    irregular: list[str] = []
     endings: Pattern | None = None
     compounds: bool = False
     set_phrases: list[Pattern] = []
@@ -63,21 +64,29 @@ class WordLists(BaseModel):
     chatter: list[Pattern] = []
 
     def words(self, text: str) -> list[str]:
-        text = plain_typography(text).lower()
-        for short, spelt in self.contractions.items():
-            text = re.sub(short, spelt, text)
-        return _WORD.findall(text)
+        return _WORD.findall(self._in_one_spelling(text.lower()))
+
+    def is_respelling(self, old: str, new: str) -> bool:
+        """Whether two texts differ in no more than `spellings` and spaces."""
+        return self._in_one_spelling(old).split() == self._in_one_spelling(new).split()
+
+    def _in_one_spelling(self, text: str) -> str:
+        text = plain_typography(text)
+        for pattern, spelt in self.spellings.items():
+            text = re.sub(pattern, spelt, text, flags=re.IGNORECASE)
+        return text
 
     def is_grammar(self, word: str) -> bool:
         return matches(self.grammar, word)
 
-    def stem(self, word: str) -> str:
+    def _stem(self, word: str) -> str:
+        word = self._plain_forms.get(word, word)
         cut = _compiled(f"(?<=...)(?:{self.endings})$").sub("", word) if self.endings else word
         return cut[:-1] if len(cut) > 3 and cut[-1] == cut[-2] else cut
 
     def are_akin(self, one: str, other: str) -> bool:
         """Whether two words are forms of one, or one is made from the other."""
-        short, long = sorted((self.stem(one), self.stem(other)), key=len)
+        short, long = sorted((self._stem(one), self._stem(other)), key=len)
         if self.compounds and len(short) >= 4 and short in long:
             return True
         return short == long or (len(short) >= 4 and long.startswith(short[:6]))
@@ -90,6 +99,10 @@ class WordLists(BaseModel):
     def without_kinds(self, words: list[str]) -> list[str]:
         """The words that are neither of a kind nor of a set phrase."""
         return self._kind_pattern.sub("", " ".join(words)).split()
+
+    @cached_property
+    def _plain_forms(self) -> dict[str, str]:
+        return {form: forms[0] for forms in map(str.split, self.irregular) for form in forms}
 
     @cached_property
     def _kinds_by_name(self) -> dict[str, Found]:

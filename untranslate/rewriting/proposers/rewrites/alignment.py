@@ -13,6 +13,7 @@ from untranslate.text.tokens import HIDDEN, model_view, plain_typography
 
 _FREE_BELOW = 0.5  # The share of a sentence's words that stay in place.
 _NEAR = 1  # Changes with no more words between them are one.
+_LONGEST_TITLE = 4  # The dot of "Mrs." is a matter of spelling.
 _SENTENCE_MARKS = frozenset(".;:?!")
 
 
@@ -25,7 +26,7 @@ class _Hunk:
     last: int
     gone: list[str]
     come: list[str]
-    is_markup: bool
+    is_trifle: bool  # markup or spelling, on which no other change depends
     changes_structure: bool
 
 
@@ -51,7 +52,9 @@ def proposals_between(text: str, sentences: Sequence[Span], rewrite: str, lists:
 def _hunks(text: str, tokens: list[Span], rewrite: str, lists: WordLists) -> Iterator[_Hunk]:
     rewrite = _in_the_style_of(text, " ".join(rewrite.split()))
     others = word_spans(rewrite)
-    old, new = ([_key(t[a:b]) for a, b in spans] for t, spans in ((text, tokens), (rewrite, others)))
+    old, new = (
+        [plain_typography(t[a:b]) for a, b in spans] for t, spans in ((text, tokens), (rewrite, others))
+    )
     for kind, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         if kind != "equal":
             (start, end), (new_start, new_end) = _with_spaces(tokens, a, b), _with_spaces(others, c, d)
@@ -67,13 +70,18 @@ def _hunks(text: str, tokens: list[Span], rewrite: str, lists: WordLists) -> Ite
                 b,
                 gone=list(words[0] - words[1]),
                 come=list(words[1] - words[0]),
-                is_markup=not model_view(gone + come).strip(f" '\"*_{HIDDEN}"),
+                is_trifle=_is_markup(gone + come) or _only_respells(text, change, lists),
                 changes_structure=marks[0] != marks[1],
             )
 
 
-def _key(token: str) -> str:
-    return plain_typography(token)
+def _is_markup(text: str) -> bool:
+    return not model_view(text).strip(f" '\"*_{HIDDEN}")
+
+
+def _only_respells(text: str, change: Change, lists: WordLists) -> bool:
+    lead = text[max(0, change.start - _LONGEST_TITLE) : change.start]
+    return lists.is_respelling(lead + text[change.start : change.end], lead + change.new)
 
 
 def _in_the_style_of(text: str, rewrite: str) -> str:
@@ -111,7 +119,7 @@ def _by_sentence(hunks: list[_Hunk], sentences: Sequence[Span]) -> Iterator[tupl
 
 
 def _groups(hunks: list[_Hunk], size: int, lists: WordLists) -> list[list[_Hunk]]:
-    prose = [hunk for hunk in hunks if not hunk.is_markup]
+    prose = [hunk for hunk in hunks if not hunk.is_trifle]
     group_of = {id(hunk): number for number, hunk in enumerate(hunks)}
     is_free = size - sum(hunk.last - hunk.first for hunk in prose) < _FREE_BELOW * size
     for one, other in pairwise(prose) if is_free else _dependent(prose, lists):
