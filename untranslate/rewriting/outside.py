@@ -11,6 +11,7 @@ from untranslate.rewriting.guard import Guard
 from untranslate.rewriting.outside_checks import ClaimCheck, EntailmentCheck
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.rewriting.proposals import Proposer
+from untranslate.rewriting.proposers.llm.prompt import Markers, Prompt
 
 
 def outside_engine(
@@ -22,16 +23,16 @@ def outside_engine(
     device: str = "auto",
     threads: int | None = None,
     keep: Iterable[str] = (),
-    advice: str = "",
+    markers: Markers | None = None,
 ) -> Engine:
-    """The engine that `outside` chooses for the input `source`. `advice` is added to an LLM's prompt."""
+    """The engine that `outside` chooses for the input `source`. `markers` go into an LLM's prompt."""
     if not 0 <= strength <= 1:
         raise UserError(f"the strength must lie between 0 and 1, not {strength}")
     lists = load_word_lists(outside.language, outside.word_lists)
     if outside.proposals:
         proposer = _rewrites_proposer(source, outside.proposals, outside.language, lists)
     else:
-        proposer = _llm_proposer(outside, lists, advice)
+        proposer = _llm_proposer(outside, lists, markers)
     if not guard:
         return Engine(proposer, Guard(outside.language, keep=keep, enabled=False))
     return Engine(proposer, outside_guard(outside, lists, strength, device, threads, keep))
@@ -63,16 +64,15 @@ def _rewrites_proposer(source: Path | None, rewrites: Path, language: str, lists
     return RewritesProposer(source, rewrites, language, lists)
 
 
-def _llm_proposer(outside: Outside, lists: WordLists, advice: str) -> Proposer:
+def _llm_proposer(outside: Outside, lists: WordLists, markers: Markers | None) -> Proposer:
     from untranslate.rewriting.proposers.llm.cache import AnswerCache, default_folder
-    from untranslate.rewriting.proposers.llm.prompt import Prompt
     from untranslate.rewriting.proposers.llm.proposer import LlmProposer
     from untranslate.rewriting.proposers.llm.server import ChatServer
 
     url, model = outside.llm or "", outside.llm_model or ""
     return LlmProposer(
         ChatServer(url, model, max_tokens=outside.llm_max_tokens, timeout=outside.llm_timeout),
-        Prompt.load(outside.llm_prompt, outside.language).extended(advice),
+        Prompt.load(outside.llm_prompt, outside.language, markers),
         AnswerCache(outside.llm_cache or default_folder()),
         outside.language,
         lists,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from untranslate.errors import UserError
+from untranslate.text.languages import known_language
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Outside:
             raise UserError("give --proposals or --llm, not both")
         if self.llm is not None and not self.llm_model:
             raise UserError("--llm needs --llm-model, the model's name on that server")
+        if self.language != "en":
+            object.__setattr__(self, "language", known_language(self.language, "--language"))
         for name, value in vars(self).items():
             has_use = self.llm is not None if name.startswith("llm") else self.is_chosen
             if not has_use and value != getattr(Outside, name):

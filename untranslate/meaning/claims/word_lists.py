@@ -87,8 +87,9 @@ class WordLists(BaseModel):
     def are_akin(self, one: str, other: str) -> bool:
         """Whether two words are forms of one, or one is made from the other."""
         short, long = sorted((self._stem(one), self._stem(other)), key=len)
-        if self.compounds and len(short) >= 4 and short in long:
-            return True
+        for part, whole in ((short, long), (one, other), (other, one)) if self.compounds else ():
+            if len(part) >= 4 and part in whole:
+                return True
         return short == long or (len(short) >= 4 and long.startswith(short[:6]))
 
     def kinds_in(self, words: list[str]) -> Counter[Found]:

@@ -31,7 +31,7 @@ class RewritesProposer:
         return [list(self._found(passage.text)) for passage in passages]
 
     def _found(self, text: str) -> Sequence[Proposal | Skipped]:
-        if not (line := text.strip()):
+        if not (line := _single_spaced(text)):
             return []
         if not (waiting := self._rewrites.get(line)):
             raise UserError(f"--proposals works on plain lines, and {self._source} was not read as such")
@@ -43,11 +43,16 @@ class RewritesProposer:
         return proposals_between(text, self._splitter.spans(model_view(text)), rewrite, self._lists)
 
 
+def _single_spaced(line: str) -> str:
+    return " ".join(line.split())
+
+
 def _paired_lines(source: Path, rewrites: Path) -> list[tuple[str, str]]:
     """Empty lines at the end do not count, nor any at all if only one of the files has them."""
-    old, new = ([line.strip() for line in read_lines(path)] for path in (source, rewrites))
+    old, new = (list(map(_single_spaced, read_lines(path))) for path in (source, rewrites))
     filled = [list(filter(None, lines)) for lines in (old, new)]
-    if len(filled[0]) == len(filled[1]):
+    has_gaps = [not all(lines[: len(own)]) for lines, own in zip((old, new), filled, strict=True)]
+    if len(filled[0]) == len(filled[1]) and not all(has_gaps):
         return list(zip(*filled, strict=True))
     if any(old[len(new) :]) or any(new[len(old) :]):
         raise UserError(
