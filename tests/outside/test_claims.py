@@ -1,0 +1,107 @@
+import pytest
+
+from untranslate.errors import UserError
+from untranslate.meaning.claims.entailment import around_the_change
+from untranslate.meaning.claims.nouns import is_common_noun
+from untranslate.meaning.claims.rules import changed_claim
+from untranslate.meaning.claims.word_lists import load_word_lists
+from untranslate.rewriting.outside import outside_guard
+from untranslate.rewriting.outside_settings import Outside
+from untranslate.rewriting.proposals import Proposal
+from untranslate.text.passages import Passage, changes_between
+
+LISTS = {language: load_word_lists(language) for language in ("en", "de")}
+# The language, a sentence, its edit, and why that is refused.
+CASES = """
+en | It seems that the pump is broken. | The pump is broken. | changes a hedge
+en | You should leave. | You must leave. | changes a duty
+en | Some towns have a library. | All towns have a library. | changes a quantifier
+en | The shop opened at nine. | The shop opens at nine. | changes the tense
+en | We left before the vote. | We left after the vote. | changes a link
+en | The bank sued the farmer. | The farmer sued the bank. | changes who does what
+en | Rents have risen. | Rents have fallen. | says the opposite
+en | The step is legal. | The step is illegal. | says the opposite
+en | We signed the lease. | We signed the lease gladly. | adds words of its own
+en | We help farmers in dry regions. | We help farmers. | drops words that matter
+en | We signed. | Here is the edited text: We signed. | adds chatter
+en | We organise it. | We organize it. | changes only the spelling
+en | We carried out an examination of the costs. | We examined the costs. |
+en | We must, however, act. | But we must act. |
+en | Cats and dogs may enter. | Dogs and cats may enter. |
+en | The protection of consumers comes first. | Consumer protection comes first. |
+de | Das ist vielleicht falsch. | Das ist falsch. | changes a hedge
+de | Wir müssen handeln. | Wir sollten handeln. | changes a duty
+de | Einige Städte sparen. | Alle Städte sparen. | changes a quantifier
+de | Der Saal ist voll. | Der Saal war voll. | changes the tense
+de | Wir zahlen, weil er liefert. | Wir zahlen, wenn er liefert. | changes a link
+de | Der Rat bat die Bank um Hilfe. | Die Bank bat den Rat um Hilfe. | changes who does what
+de | Die Preise steigen. | Die Preise sinken. | says the opposite
+de | Wir helfen Bauern in trockenen Tälern. | Wir helfen Bauern. | drops words that matter
+de | Wir zahlen. | Hier ist der überarbeitete Satz: Wir zahlen. | adds chatter
+de | Ich weiß, daß er kommt. | Ich weiß, dass er kommt. | changes only the spelling
+de | Wir wollen eine Prüfung der Kosten vornehmen. | Wir wollen die Kosten prüfen. |
+de | Der Schutz der Verbraucher zählt. | Der Verbraucherschutz zählt. |
+de | Aus diesem Grund stimme ich zu. | Deshalb stimme ich zu. |
+"""
+
+
+@pytest.mark.parametrize("case", CASES.strip().splitlines())
+def test_what_the_word_lists_refuse(case):
+    language, before, after, refusal = map(str.strip, case.split("|"))
+    assert changed_claim(before, after, LISTS[language]) == (refusal or None)
+
+
+@pytest.mark.parametrize(
+    ("word", "others", "is_common"),
+    [
+        ("Rahmen", "in der Forschung", True),
+        ("Prüfung", "die Kosten prüfen", True),
+        ("Schutz", "der Verbraucherschutz", True),
+        ("Verbraucherschutz", "der Schutz der Verbraucher", True),
+        ("Regierung", "die Kommission", False),
+        ("Niger", "in Nigeria", False),
+        ("Müller", "Herr Meier", False),
+    ],
+)
+def test_a_german_noun_is_told_from_a_name(word, others, is_common):
+    assert is_common_noun(word, others.split(), "de") == is_common
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("grammar: [le", "not YAML"),
+        ("grammar: (le\nkinds: {}", "grammar: .*not a regular expression"),
+        ("grammar: le", "kinds: Field required"),
+        ("format: 2\ngrammar: le\nkinds: {}", "format"),
+        ("", "the file"),
+    ],
+)
+def test_faulty_word_lists_are_named(tmp_path, content, message):
+    (path := tmp_path / "fr.yaml").write_text(content)
+    with pytest.raises(UserError, match=message):
+        load_word_lists("fr", path)
+
+
+def test_the_smallest_word_lists_serve_another_language(tmp_path):
+    (path := tmp_path / "fr.yaml").write_text("grammar: il|de\nkinds: {changes a duty: [{words: doit}]}")
+    lists = load_word_lists("fr", path)
+    assert changed_claim("Il doit partir.", "Il peut partir.", lists) == "changes a duty"
+    assert changed_claim("Il doit partir vite.", "Il doit vite partir.", lists) is None
+
+
+def test_the_model_reads_only_the_words_near_a_change():
+    far, near = "far " * 30, "near " * 8
+    shown = around_the_change(f"{far}{near}old {near}{far}", f"{far}{near}new {near}{far}")
+    assert shown == (f"{near}old {near}".strip(), f"{near}new {near}".strip())
+
+
+def test_the_entailment_model_stops_what_no_list_knows():
+    old = "The mayor purchased the old theatre."
+    edits = [old.replace("purchased", verb) for verb in ("bought", "demolished")]
+    assert [changed_claim(old, new, LISTS["en"]) for new in edits] == [None, None]
+    proposals = [[Proposal((0, len(old)), tuple(changes_between(old, new)))] for new in edits]
+    (good,), (harmful,) = outside_guard(Outside(), LISTS["en"]).review([Passage(old)] * 2, proposals)
+    assert good.refusal is None
+    assert harmful.refusal
+    assert harmful.confidence < 0.5 < good.confidence
