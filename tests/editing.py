@@ -6,6 +6,7 @@ import re
 import zipfile
 from itertools import count
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from untranslate.formats.opening import open_document
 from untranslate.rewriting.chunks import decide
@@ -18,6 +19,7 @@ from untranslate.text.passages import Change, apply_changes, changes_between
 OLD, NEW = "Allow me to congratulate you on this report.", "Let me congratulate you on this report."
 SCRIPT = {"Allow me to": "Let me", "an essential": "a vital", "for example": "for instance"}
 WORD_NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+W = f"{{{WORD_NAMESPACE}}}"
 
 
 class Scripted:
@@ -119,7 +121,8 @@ def write_docx(path, body, **parts):
 
     def relationships(targets):
         links = "".join(
-            f'<Relationship Id="{kind}" Type="{schemas}/officeDocument/2006/relationships/{kind}" Target="{to}"/>'
+            f'<Relationship Id="{kind}" Target="{to}" '
+            f'Type="{schemas}/officeDocument/2006/relationships/{kind}"/>'
             for kind, to in targets.items()
         )
         return f'<Relationships xmlns="{schemas}/package/2006/relationships">{links}</Relationships>'
@@ -144,3 +147,21 @@ def write_docx(path, body, **parts):
 def run(text, properties=""):
     """A run of Word."""
     return f'<w:r>{properties and f"<w:rPr>{properties}</w:rPr>"}<w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def part(content, name="word/document.xml"):
+    return zipfile.ZipFile(io.BytesIO(content)).read(name).decode()
+
+
+def letters(content, *, without=""):
+    """Each character with its formatting, and every other child of a run, less our changes of one kind."""
+    root = ElementTree.fromstring(part(content))
+    ours = [change for change in root.iter(W + without) if change.get(W + "author") == "untranslate"]
+    gone = {run for change in ours for run in change}
+    found = []
+    for element in root.iter(W + "r"):
+        look = [item.tag for item in element.findall(W + "rPr/*")]
+        for child in [] if element in gone else element:
+            is_text = child.tag in (W + "t", W + "delText")
+            found += [(letter, look) for letter in (child.text or "" if is_text else [child.tag])]
+    return [item for item in found if item[0] != W + "rPr"]

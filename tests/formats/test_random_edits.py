@@ -65,7 +65,8 @@ def html(chance):
 
 def po(chance):
     first, second = (prose(chance, ["%s", '\\"W\\"', "--all"], [' "\n"', "\\n"]) for _ in range(2))
-    return f'#. one two three\nmsgid "one two"\nmsgid_plural "b"\nmsgstr[0] "{first}"\nmsgstr[1] ""\n"{second}"\n'
+    source = '#. one two three\nmsgid "one two"\nmsgid_plural "b"'
+    return f'{source}\nmsgstr[0] "{first}"\nmsgstr[1] ""\n"{second}"\n'
 
 
 def xliff(chance):

@@ -117,7 +117,7 @@ class _Reader:
             self._end_passage()
         elif kind != "Text" or self._html.in_code or _DIRECTIVE.match(source, start):
             builder.hidden(detail, start, end)
-        elif source[start:end] != detail:
+        elif _encodable(source[start:end]) != detail:
             builder.spelt(detail, start, end)
         elif start > self._done and source[start - 1] == "\\":
             builder.spelt(detail[0], start - 1, start + 1, locked=True)
@@ -129,6 +129,11 @@ class _Reader:
 
 def _named(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
+
+
+def _encodable(text: str) -> str:
+    """JSON can spell half an emoji, which the parser gets as a question mark."""
+    return text.encode(errors="replace").decode()
 
 
 def _events(source: str) -> Iterator[tuple[str, Any, int, int]]:
@@ -149,7 +154,7 @@ def _keeps_markup(raw: str, changes: list[Change]) -> bool:
 
 
 def _markup(paragraph: str) -> list[Any]:
-    unindented = re.sub(r"(?<=[\r\n])[ \t]+", "", paragraph).encode(errors="replace").decode()
+    unindented = _encodable(re.sub(r"(?<=[\r\n])[ \t]+", "", paragraph))
     return [event for event in _PARSER.events(unindented) if _named(event)[0] != "Text"]
 
 

@@ -201,15 +201,14 @@ def _write(path: Path, stream: BinaryIO, units: Iterable[Unit]) -> None:
 def _encode(path: Path, stream: BinaryIO, batches: Iterable[_Batch]) -> None:
     with pq.ParquetFile(path) as source:
         schema, options, metadata = source.schema_arrow, _writer_options(source), source.metadata.metadata
-    with pq.ParquetWriter(stream, schema, **options) as writer:
+    with pq.ParquetWriter(stream, schema, store_schema=False, **options) as writer:
         for _, group in groupby(batches, key=lambda batch: batch.group):
             while held := _what_fits(group):
                 if table := pa.Table.from_batches(held, schema):
                     writer.write_table(table, row_group_size=len(table))
                 del held, table
-        written = {b"ARROW:schema", *(schema.metadata or ())}
-        if missing := {key: value for key, value in (metadata or {}).items() if key not in written}:
-            writer.add_key_value_metadata(missing)
+        if metadata:  # It includes Arrow's own account of the schema, if the source had one.
+            writer.add_key_value_metadata(metadata)
 
 
 def _what_fits(batches: Iterator[_Batch]) -> list[pa.RecordBatch]:
