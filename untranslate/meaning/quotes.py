@@ -2,8 +2,19 @@
 
 import re
 
+from untranslate.text.tokens import HIDDEN, model_view
+
 # An apostrophe inside a word is no quotation mark.
 _MARK = re.compile(r"""\"|(?<!\w)'|'(?!\w)""")
+_OTHER_DOUBLE = re.compile(r"[‹›]|``|''|&(?:quot|[lrb]dquo|[lr]s?aquo|#34|#x22|#822[012]|#x201[cde]);", re.I)
+_OTHER_SINGLE = re.compile(r"(?<!\S)`(?=[^`]{1,1000}'(?!\w))|&(?:[lr]squo|#821[67]);")
+
+
+def quotations(text: str) -> list[tuple[int, int]]:
+    """As `quoted_spans`, for text as it was written, where a mark may be an entity or in TeX's style."""
+    text = _OTHER_DOUBLE.sub(lambda mark: '"'.ljust(len(mark[0]), HIDDEN), text)
+    text = _OTHER_SINGLE.sub(lambda mark: "'".ljust(len(mark[0]), HIDDEN), text)
+    return quoted_spans(model_view(text))
 
 
 def quoted_spans(view: str) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from untranslate.meaning.quotes import quoted_spans
+from untranslate.meaning.quotes import quotations
 from untranslate.rewriting.kinds import kind_of
 from untranslate.rewriting.proposals import Check, Decision, Proposal
 from untranslate.rewriting.rules import broken_rule
@@ -62,7 +62,7 @@ class Guard:
             "touches text that the model cannot read": _Spans(m.span() for m in _HIDDEN_RUN.finditer(view)),
             "touches protected text": _Spans(passage.locked),
             "changes a term in the glossary": _Spans(match.span(1) for match in terms),
-            "changes quoted text": _Spans(quoted_spans(view) if self._enabled else ()),
+            "changes quoted text": _Spans(quotations(passage.text) if self._enabled else ()),
         }
 
     def _broken_rule(self, text: str, proposals: Sequence[Proposal]) -> str | None:

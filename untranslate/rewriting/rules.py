@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from untranslate.meaning import facts, senses
 from untranslate.meaning.damage import has_new_loop
 from untranslate.meaning.links import same_firm_links
+from untranslate.meaning.nouns import is_common_noun
 from untranslate.meaning.vocabulary import ordinary_words
 from untranslate.text.passages import Change, Span, apply_changes
 from untranslate.text.tokens import first_word, plain_typography, words_of
@@ -54,6 +55,8 @@ def _keeps_names(one: list[str], other: list[str], language: str) -> bool:
     first, ordinary = first_word(one), ordinary_words(language)
     names: Counter[str] = Counter()
     for index, word in enumerate(one):
+        if is_common_noun(word, other, language):
+            continue
         opens = index == first or one[index - 1] in facts.BEFORE_A_CAPITAL
         plain = word.istitle() and (not ordinary or word.lower() in ordinary)
         names[word] += facts.is_name(word) and not (opens and (plain or word.lower() in other))

@@ -14,7 +14,7 @@ class EditorData(Section):
     edits: File
     original: File | None = None
     labels: File | None = None
-    sentences: list[File] = []
+    sentences: list[File] = Field(default_factory=list)
 
 
 class Tuning(Section):
