@@ -12,6 +12,7 @@ from untranslate.commands.mine import mine
 from untranslate.commands.repeats import NoSilentRepeats
 from untranslate.commands.rewrite import rewrite
 from untranslate.commands.run import run
+from untranslate.commands.teach import teach
 from untranslate.errors import one_line_errors
 
 app = typer.Typer(
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 app.command()(run)
 app.command()(rewrite)
+app.command()(teach)
 app.command()(evaluate)
 app.command()(mine)
 app.command()(bleu)

@@ -30,6 +30,11 @@ def one_line_errors() -> Iterator[None]:
         yield
     except UserError as error:
         sys.exit(f"{PREFIX}{error}")
+    except ModuleNotFoundError as error:
+        module = (error.name or "untranslate").partition(".")[0]
+        if module == "untranslate":
+            raise
+        sys.exit(f"{PREFIX}this needs the module {module}, which is not installed; see docs/install.md")
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         sys.exit(f"{PREFIX}{where}{error.strerror or error}")
