@@ -1,15 +1,25 @@
-import json
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from untranslate.commands.document_options import Fields, Format
 from untranslate.commands.options import AsJson, Device, file_or_stream
 from untranslate.errors import UserError
 from untranslate.judges.recipe import EncoderRecipe, Pooling
 
-app = typer.Typer(no_args_is_help=True, help="Train and use judges that tell translations from originals.")
+app = typer.Typer(no_args_is_help=True, help="Tell translations from originals.")
+
+Inputs = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[INPUT]...", help="Files or folders.  [default: standard input]"),
+]
+JudgeFolder = Annotated[
+    Path | None,
+    typer.Option(
+        help="A folder made by `untranslate detect train`.  [default: the bundled English detector]"
+    ),
+]
 
 
 @app.command()
@@ -69,36 +79,49 @@ def train(
 
 @app.command()
 def score(
-    judge: Annotated[Path, typer.Option(help="A folder made by `untranslate detect train`.")],
-    source: Annotated[
-        Path | None, typer.Argument(metavar="[INPUT]", help="[default: standard input]")
+    inputs: Inputs = None,
+    judge: JudgeFolder = None,
+    format: Format = None,
+    fields: Fields = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Sum up the records by the values of this field too.")
     ] = None,
+    summary: Annotated[bool, typer.Option("--summary", help="Print only the summary.")] = False,
     as_json: AsJson = False,
     device: Device = "auto",
 ) -> None:
-    """Print for each line the probability that it is a translation, and sum up the file."""
-    from untranslate.judges.folder import load_judge
-    from untranslate.judges.scoring import CorpusScorer
-    from untranslate.text.lines import read_lines
-    from untranslate.text.tables import tsv_row
+    """Print for each line, row or paragraph the probability that it is a translation, and sum them up."""
+    from untranslate.detection.listing import score_files
+    from untranslate.detection.sources import Sources
 
-    scorer = CorpusScorer(load_judge(judge, device))
-    scores = scorer.score(read_lines(file_or_stream(source)))
-    if as_json:
-        lines = [{"probability": line.probability, "phrases": line.phrases} for line in scores]
-        print(json.dumps(scorer.summary() | {"scores": lines}, ensure_ascii=False))
-        return
-    for text, probability, phrases in scores:
-        sys.stdout.write(
-            "\n" if probability is None else tsv_row(f"{probability:.3f}", " | ".join(phrases), text)
-        )
-    summary = scorer.summary()
-    if not summary["lines"]:
-        raise UserError("the input holds no text")
-    print(
-        f"{summary['flagged']:.1%} of {summary['lines']:,} lines read as translated "
-        f"(mean probability {summary['mean_probability']:.3f})",
-        file=sys.stderr,
-    )
-    if summary["phrases"]:
-        print("What gives the text away: " + " | ".join(summary["phrases"]), file=sys.stderr)
+    sources = Sources(_named(inputs), format, fields or [], judge, device)
+    score_files(sources, group=group, summary_only=summary, as_json=as_json)
+
+
+@app.command("filter")
+def filter_rows(
+    below: Annotated[float, typer.Option(metavar="P", help="Keep the rows whose probability is lower.")],
+    inputs: Inputs = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", help="A file, or for several inputs a folder.  [default: standard output]"
+        ),
+    ] = None,
+    judge: JudgeFolder = None,
+    format: Format = None,
+    fields: Fields = None,
+    device: Device = "auto",
+) -> None:
+    """Copy the lines or rows that read as original, and drop the others."""
+    from untranslate.detection.filtering import filter_files
+    from untranslate.detection.sources import Sources
+
+    filter_files(Sources(_named(inputs), format, fields or [], judge, device), file_or_stream(output), below)
+
+
+def _named(inputs: list[Path] | None) -> list[Path]:
+    files = [path for path in inputs or [] if file_or_stream(path)]
+    if inputs and len(inputs) > max(len(files), 1):
+        raise UserError("standard input cannot be one of several inputs")
+    return files

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from untranslate.judges.judge import accuracy
 from untranslate.judges.recipe import EncoderRecipe
+from untranslate.meaning.vocabulary import reads_as_english
 from untranslate.pretrained import CLASSIFIER, has_bfloat16, load_pretrained, padded_batches
 from untranslate.text.tokens import plain_typography
 
@@ -29,6 +30,10 @@ class EncoderJudge:
     @classmethod
     def load(cls, folder: Path, device: str) -> "EncoderJudge":
         return cls(*load_pretrained(str(folder), CLASSIFIER, device, use_safetensors=True))
+
+    @property
+    def is_english(self) -> bool:
+        return getattr(self._model.config, "judge_is_english", False)
 
     def save(self, folder: Path) -> None:
         self._tokenizer.save_pretrained(folder)
@@ -70,6 +75,7 @@ class EncoderJudge:
         options: dict[str, Any] = depth | {"num_labels": 2, "attn_implementation": "eager"}
         judge = cls(*load_pretrained(recipe.model, CLASSIFIER, device, **options))
         judge._model.config.judge_pooling = recipe.pooling
+        judge._model.config.judge_is_english = reads_as_english(" ".join(piles[0][:200]).split())
         best_accuracy, best_weights = -1.0, None
         for epoch in judge._epochs(*piles, recipe, np.random.default_rng(seed)):
             if recipe.epochs == 1:

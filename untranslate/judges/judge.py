@@ -10,6 +10,10 @@ import numpy as np
 class Judge(Protocol):
     kind: str
 
+    @property
+    def is_english(self) -> bool:
+        """Whether it is known to have learnt from English."""
+
     def probabilities(self, texts: Sequence[str]) -> np.ndarray:
         """For each text, the probability that it is a translation."""
 

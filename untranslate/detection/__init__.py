@@ -1,0 +1,1 @@
+"""Scores texts and files as original or translated. No evaluation of a rewriter uses it."""
