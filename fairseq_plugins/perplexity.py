@@ -11,13 +11,14 @@ from fairseq_plugins.losses import token_losses
 from fairseq_plugins.models.frozen import load_language_model
 from untranslate.pretrained import pick_device
 from untranslate.runner.step import run_step
-from untranslate.text.codec import DICTIONARY, Codec
+from untranslate.text.byte_pairs import open_codec
+from untranslate.text.codec import DICTIONARY
 from untranslate.text.lines import read_lines
 
 
 def score(checkpoint: Path, source: Path, out: Path, *, device: str = "auto") -> None:
     """Save an array [lines, 2] of nats and subwords. A sentence longer than the model is scored in pieces."""
-    codec, dictionary_path = Codec(checkpoint.parent), checkpoint.with_name(DICTIONARY)
+    codec, dictionary_path = open_codec(checkpoint.parent), checkpoint.with_name(DICTIONARY)
     dictionary, where = Dictionary.load(str(dictionary_path)), pick_device(device)
     lm = load_language_model(checkpoint, dictionary_path, dictionary_path).to(where)
     lines = list(read_lines(source))

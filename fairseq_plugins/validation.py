@@ -14,10 +14,10 @@ import torch
 from fairseq.data import Dictionary
 from torch import Tensor, nn
 
+from fairseq_plugins.data.spelling import words_in
 from fairseq_plugins.decoding import greedy_decode
 from fairseq_plugins.losses import token_losses
 from untranslate.meaning.damage import has_new_loop, length_is_off
-from untranslate.text.codec import join_subwords
 from untranslate.text.tokens import detokenise
 
 
@@ -73,5 +73,4 @@ class UnsupervisedValidator:
         }
 
     def _words(self, row: Tensor) -> list[str]:
-        ignored = self._dictionary.pad(), self._dictionary.eos()
-        return join_subwords(self._dictionary[index] for index in row.tolist() if index not in ignored)
+        return words_in(row, self._dictionary)

@@ -63,7 +63,7 @@ def test_only_the_plugin_imports_fairseq(imports):
     assert [module for module, names in imports.items() if any(re.match("fairseq", n) for n in names)] == []
 
 
-def test_a_recipe_imports_no_other_but_the_phrases_that_it_can_train_on(imports):
+def test_a_recipe_imports_no_other_but_those_whose_pairs_it_can_train_on(imports):
     folders = {module[1] for module in imports if module[0] == "recipes" and len(module) > 2}
     used = {
         (module[1], name.split(".")[2])
@@ -71,4 +71,7 @@ def test_a_recipe_imports_no_other_but_the_phrases_that_it_can_train_on(imports)
         for name in names
         if module[0] == "recipes" and name.startswith("untranslate.recipes.")
     }
-    assert {(a, b) for a, b in used if a != b and b in folders} == {("style_transfer", "phrases")}
+    assert {(a, b) for a, b in used if a != b and b in folders} == {
+        ("style_transfer", "phrases"),
+        ("style_transfer", "editor"),
+    }

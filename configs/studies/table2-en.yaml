@@ -11,3 +11,14 @@ systems:
   joint-2-mtr: {like: joint, validate_on: mtr, pair_filter: mutual_or_threshold}
 
 export: {system: joint}
+
+# For --slurm: the guide's estimates, with a margin. A job that nears its limit requeues itself and resumes.
+resources:
+  slurm:
+    all: {time: "2:00:00", mem: 16G}
+    dae: {time: "12:00:00"}
+    lm: {time: "4:00:00"}
+    ssnmt: {time: "6:00:00"}
+    joint: {time: "12:00:00", mem: 24G}
+    judge-encoder: {time: "8:00:00"}  # It cannot resume, and nor can evaluate.
+    evaluate: {time: "8:00:00", mem: 24G}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from fairseq.data import Dictionary
 
+from fairseq_plugins.data.spelling import words_in
 from fairseq_plugins.mining import workers
 from fairseq_plugins.mining.vectors import sentence_vectors
 from untranslate.errors import UserError
@@ -15,7 +16,6 @@ from untranslate.mining.filters import mine_pairs
 from untranslate.mining.pair_files import MinedPair, format_pairs, pairs_path, read_pairs
 from untranslate.mining.settings import MiningSettings
 from untranslate.mining.vectors import SentenceVectors, finite_rows
-from untranslate.text.codec import join_subwords
 
 logger = logging.getLogger("fairseq_plugins")
 
@@ -85,4 +85,4 @@ class PairMiner:
         return _Side(sentences, indices[finite], vectors)
 
     def _text(self, sentence: Any) -> str:
-        return " ".join(join_subwords(self._dictionary[index] for index in sentence[:-1].tolist()))
+        return " ".join(words_in(sentence, self._dictionary))

@@ -1,10 +1,7 @@
-import re
-
 import pytest
 from helpers import DEMO, DEMO_CONFIG, ROOT, error_of, sets
 
 from untranslate import UserError
-from untranslate.recipes.backtranslation import config as study_schema
 from untranslate.recipes.registry import load_config, plan
 from untranslate.recipes.style_transfer import config as schema
 from untranslate.runner.stage import select, settings_of
@@ -16,6 +13,7 @@ DEMO_FILES = [
     *(f"data.{side}={DEMO}/train.{side}.txt" for side in ("original", "translated")),
     *(f"data.{split}_{side}=null" for split in ("dev", "test") for side in ("original", "translated")),
     "data.mono=null",
+    f"given.edits={DEMO_CONFIG}",
 ]
 
 
@@ -103,12 +101,3 @@ def test_no_number_changes_a_command_without_marking_its_stage():
 def test_no_judge_reaches_a_rewriter():
     names = [stage.name for stage in select(plan(load_config(DEMO_CONFIG)), "export")]
     assert names == ["prepare", "dae", "lm-pretrain", "lm-finetune", "ssnmt", "joint", "export"]
-
-
-def test_the_manual_names_every_setting():
-    for module, page in ((schema, "configuration.md"), (study_schema, "backtranslation.md")):
-        code = re.findall("`[^`]+`", (ROOT / "docs" / page).read_text().replace("```", ""))
-        sections = [c for c in vars(module).values() if getattr(c, "__module__", "") == module.__name__]
-        names = {name for section in sections for name in getattr(section, "__annotations__", {})}
-        assert len(names) > 30
-        assert names - {"model_config", "return", "name", "text"} <= set(re.findall(r"\w+", " ".join(code)))

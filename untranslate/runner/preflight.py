@@ -19,7 +19,7 @@ def check_stages(stages: list[Stage], run: Path) -> None:
         for check in stage.checks:
             check()
     for name in sorted({name for stage in stages for name in stage.pretrained}):
-        _require_model(name)
+        model_config(name)
 
 
 def check_machine(config: RunSettings, stages: list[Stage]) -> None:
@@ -73,15 +73,16 @@ def _require_room(stages: list[Stage], run: Path) -> None:
         )
 
 
-def _require_model(name: str) -> None:
+def model_config(name: str) -> Path:
+    """The `config.json` of a Hugging Face model, which shows that the model can be had."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     if Path(name).is_dir():
         if not Path(name, "config.json").is_file():
             raise UserError(f"{name} is no Hugging Face model: it has no config.json")
-        return
+        return Path(name, "config.json")
     try:
-        if not isinstance(try_to_load_from_cache(name, "config.json"), str):
-            hf_hub_download(name, "config.json")
+        cached = try_to_load_from_cache(name, "config.json")
+        return Path(cached if isinstance(cached, str) else hf_hub_download(name, "config.json"))
     except Exception as error:  # The hub's errors share no base class.
         raise missing_model(name, error) from None

@@ -3,7 +3,7 @@
 from functools import partial
 
 from untranslate.recipes.phrases.config import Phrases, Synthetic
-from untranslate.recipes.prepared import SIDES, TEXT, binarise
+from untranslate.recipes.prepared import SIDES, TEXT, binarise_pairs
 from untranslate.runner.local import say
 from untranslate.runner.settings import RunSettings
 from untranslate.runner.stage import Stage, settings_of, step, work_folder
@@ -47,8 +47,6 @@ def synthetic_stage(config: RunSettings, synthetic: Synthetic, held_out: int) ->
     work = work_folder("synthetic")
     options = synthetic.model_dump() | {"held_out": held_out, "seed": config.seed}
     commands = [step("phrases.steps", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]
-    for side in SIDES:
-        subwords = {split: f"{work}/{split}.{side}" for split in ("train", "valid")}
-        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", **subwords))
+    commands += binarise_pairs(f"{TEXT}/dict.txt", work, "train", "valid")
     settings = settings_of(config, "seed", "synthetic", "validation.sentences")
     return Stage("synthetic", commands, settings, [*_CORPUS, PHRASE_PAIRS])

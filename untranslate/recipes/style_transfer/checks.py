@@ -1,5 +1,6 @@
 """What is checked before any training, because it would otherwise show only hours later."""
 
+import json
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from untranslate.errors import UserError
 from untranslate.evaluation.defaults import default_spacy_model
 from untranslate.meaning.facts import NEGATIONS
 from untranslate.recipes.language_check import warn_of_another_language
-from untranslate.recipes.style_transfer.config import Config, System
+from untranslate.recipes.style_transfer.architectures import shape_of
+from untranslate.recipes.style_transfer.config import Config, Pretrained, System
 from untranslate.runner.local import say
+from untranslate.runner.preflight import model_config
 
 
 def warn_if_never_joint(name: str, system: System) -> None:
@@ -17,6 +20,19 @@ def warn_if_never_joint(name: str, system: System) -> None:
             f"warning: {name} ends at update {system.updates}, before its unsupervised losses start; "
             f"lower systems.{name}.unsupervised_start"
         )
+
+
+def check_pretrained(config: Config, models: Pretrained) -> None:
+    """With the wrong number of heads, the weights would load and compute nonsense."""
+    for key, shape, name in (
+        ("model", config.model, models.rewriter),
+        ("lm.model", config.lm.model, models.lm),
+    ):
+        facts = json.loads(model_config(name).read_bytes())
+        if shape != (own := shape_of(facts)):
+            raise UserError(f"{key} must have the shape of {name}: {json.dumps(own.model_dump())}")
+        if config.data.max_length > (room := facts.get("max_position_embeddings") or facts["n_positions"]):
+            raise UserError(f"data.max_length is more than the {room} subwords that {name} has room for")
 
 
 def require_spacy_pipeline(config: Config) -> None:

@@ -66,7 +66,7 @@ class Noise(Section):
 
 class LanguageModel(Section):
     model: Shape = Shape(pre_norm=True)
-    pretrain: Training
+    pretrain: Training | None = None
     finetune: Training
 
 
@@ -87,6 +87,23 @@ class RoundTrip(Section):
         return self
 
 
+class Pretrained(Section):
+    rewriter: Model
+    lm: Model
+
+
+class GivenPairs(Section):
+    edits: File | None = None
+    translated: File | None = None
+    original: File | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if not bool(self.translated) == bool(self.original) != bool(self.edits):
+            raise ValueError("give either the file edits, or the aligned files translated and original")
+        return self
+
+
 class Validation(Section):
     bertscore_model: Model | None = None
     sentences: Annotated[int, Field(ge=2)] = 500
@@ -98,7 +115,7 @@ class System(Training):
     """One rewriter to train."""
 
     init: str = "dae"
-    pairs: Literal["mined", "synthetic"] = "mined"
+    pairs: Literal["mined", "synthetic", "given"] = "mined"
     dropout: Share = 0.2
     label_smoothing: Share = 0.1
     pair_filter: PairFilter = MiningSettings.filter
@@ -115,7 +132,7 @@ class System(Training):
     unsupervised_start: Count = 300
     patience_in: Literal["validations", "epochs"] | None = None
     frozen_similarity_encoder: bool = False
-    validate_on: Literal["htr", "mtr", "parallel", "synthetic"] = "htr"
+    validate_on: Literal["htr", "mtr", "parallel", "synthetic", "given"] = "htr"
 
     @property
     def needs_round_trips(self) -> bool:
@@ -156,9 +173,11 @@ class Config(RunSettings):
     data: Data
     model: Shape = Shape()
     noise: Noise = Noise()
-    dae: Training
+    pretrained: Pretrained | None = None
+    dae: Training | None = None
     lm: LanguageModel
     roundtrip: RoundTrip | None = None
+    given: GivenPairs | None = None
     phrases: Phrases = Phrases()
     synthetic: Synthetic = Synthetic()
     validation: Validation = Validation()
@@ -166,6 +185,11 @@ class Config(RunSettings):
     generate: Generation = Generation()
     export: Export = Export()
     evaluate: Evaluation = Evaluation()
+
+    @property
+    def encoded(self) -> str:
+        """The stage whose `text` and `bin` the models read."""
+        return "pretrained" if self.pretrained else "prepare"
 
     @field_validator("systems", mode="before")
     @classmethod
@@ -184,23 +208,33 @@ class Config(RunSettings):
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
-        problems = []
+        problems = self._problems_of_the_start()
         earlier = ["dae"]
         for name, system in self.systems.items():
             if system.init not in earlier:
                 problems.append(f"systems.{name}.init must be one of {', '.join(earlier)}")
             if system.needs_round_trips and not self.roundtrip:
                 problems.append(f"systems.{name}.validate_on: {system.validate_on} needs a roundtrip section")
-            if system.validate_on == "synthetic" != system.pairs:
-                problems.append(f"systems.{name}.validate_on: synthetic needs pairs: synthetic")
+            if (kind := system.validate_on) in ("synthetic", "given") and kind != system.pairs:
+                problems.append(f"systems.{name}.validate_on: {kind} needs pairs: {kind}")
+            if system.pairs == "given" and not self.given:
+                problems.append(f"systems.{name}.pairs: given needs a given section")
             earlier.append(name)
         if self.export.system and self.export.system not in self.systems:
             problems.append(f"export.system must be one of {', '.join(self.systems)}")
         trainings = {"dae": self.dae, "lm.pretrain": self.lm.pretrain, "lm.finetune": self.lm.finetune}
         trainings |= {f"systems.{name}": system for name, system in self.systems.items()}
         for name, training in trainings.items():
-            if training.max_tokens and training.max_tokens < self.data.max_length:
+            if training and training.max_tokens and training.max_tokens < self.data.max_length:
                 problems.append(f"{name}.max_tokens is less than data.max_length")
         if problems:
             raise ValueError("; ".join(problems))
         return self
+
+    def _problems_of_the_start(self) -> list[str]:
+        from_scratch = {"dae": self.dae, "lm.pretrain": self.lm.pretrain}
+        if not self.pretrained:
+            return [f"{key}: Field required" for key, value in from_scratch.items() if not value]
+        synthetic = any(system.pairs == "synthetic" for system in self.systems.values())
+        unfit = from_scratch | {"export.system": self.export.system, "pairs: synthetic": synthetic}
+        return [f"{key} cannot go with a pretrained start" for key, value in unfit.items() if value]

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from untranslate.recipes.fairseq_training import USER_DIR
 from untranslate.recipes.phrases.stages import PHRASE_PAIRS
-from untranslate.recipes.prepared import BIN, SIDES, TEXT, binarise, sentences_of
-from untranslate.recipes.style_transfer.checks import check_language
-from untranslate.recipes.style_transfer.config import Config, RoundTrip
+from untranslate.recipes.prepared import BIN, SIDES, SPLITS, TEXT, binarise, binarise_pairs, sentences_of
+from untranslate.recipes.style_transfer.checks import check_language, check_pretrained
+from untranslate.recipes.style_transfer.config import Config, GivenPairs, Pretrained, RoundTrip
 from untranslate.runner.stage import (
+    Command,
     Stage,
     command,
     files_of,
@@ -17,20 +18,27 @@ from untranslate.runner.stage import (
     work_folder,
 )
 
+GIVEN = "given/bin"
+_SENTENCES = "prepare/sentences"
+
+
+def _binarise_piles(work: str, *names: str) -> list[Command]:
+    dictionary, commands = f"{work}/text/dict.txt", []
+    for name in names:
+        splits = ("train", "valid") if name == "all" else SPLITS
+        subwords = {split: f"{work}/subwords/{split}.{name}" for split in splits}
+        commands.append(binarise(dictionary, f"{work}/bin/{name}", **subwords))
+    return [*commands, command("cp", dictionary, f"{work}/bin/")]
+
 
 def prepare_stage(config: Config) -> Stage:
     work = work_folder("prepare")
-    dictionary = f"{work}/text/dict.txt"
     options = config.data.model_dump(exclude={"folder", *SIDES})
     files = config.data.original, config.data.translated
     commands = [
         step("style_transfer.prepare", *files, work, language=config.language, seed=config.seed, **options)
     ]
-    for name in (*SIDES, "all"):
-        splits = ("train", "valid") if name == "all" else ("train", "valid", "test")
-        subwords = {split: f"{work}/subwords/{split}.{name}" for split in splits}
-        commands.append(binarise(dictionary, f"{work}/bin/{name}", **subwords))
-    commands.append(command("cp", dictionary, f"{work}/bin/"))
+    commands += _binarise_piles(work, *SIDES, "all")
     settings = settings_of(config, "language", "seed", "data")
     return Stage(
         "prepare",
@@ -41,9 +49,41 @@ def prepare_stage(config: Config) -> Stage:
     )
 
 
+def pretrained_stage(config: Config, models: Pretrained) -> Stage:
+    work, names = work_folder("pretrained"), [models.rewriter, models.lm]
+    commands = [
+        command(
+            "python", "-m", "fairseq_plugins.pretrained", *names, work, max_length=config.data.max_length
+        ),
+        command("cp", f"{TEXT}/text.json", f"{work}/text/"),
+        step("style_transfer.encoding", "piles", f"{work}/text", _SENTENCES, f"{work}/subwords"),
+        *_binarise_piles(work, *SIDES),
+    ]
+    return Stage(
+        "pretrained",
+        commands,
+        settings_of(config, "pretrained", "data.max_length"),
+        [f"{TEXT}/text.json", f"{_SENTENCES}/*"],
+        pretrained=names,
+        checks=[partial(check_pretrained, config, models)],
+    )
+
+
+def given_stage(config: Config, given: GivenPairs) -> Stage:
+    work, text = work_folder("given"), f"{config.encoded}/text"
+    options = given.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
+    commands = [
+        step("style_transfer.encoding", "pairs", text, _SENTENCES, work, **options),
+        *binarise_pairs(f"{text}/dict.txt", work, "train", "valid"),
+    ]
+    reads = [f"{text}/*", f"{_SENTENCES}/*"]
+    settings = settings_of(config, "seed", "validation.sentences")
+    return Stage("given", commands, settings, reads, files_of(config, "given"))
+
+
 def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
-    work = work_folder("roundtrip")
-    commands, reads = [], [f"{TEXT}/*"]
+    work, text = work_folder("roundtrip"), f"{config.encoded}/text"
+    commands, reads = [], [f"{text}/*"]
     files = [roundtrip.original or f"{work}/original.txt", roundtrip.translated or f"{work}/translated.txt"]
     if roundtrip.forward:
         reads.append(sentences_of("valid", "original"))
@@ -63,9 +103,8 @@ def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
                 device=config.resources.device,
             )
         )
-    commands.append(step("style_transfer.roundtrip", "encode", TEXT, *files, work))
-    for side in SIDES:
-        commands.append(binarise(f"{TEXT}/dict.txt", f"{work}/bin/{side}", valid=f"{work}/valid.{side}"))
+    commands.append(step("style_transfer.roundtrip", "encode", text, *files, work))
+    commands += binarise_pairs(f"{text}/dict.txt", work, "valid")
     settings = settings_of(config, "language", "roundtrip", "validation.sentences")
     models = list(filter(None, [roundtrip.forward, roundtrip.backward]))
     return Stage(
@@ -86,12 +125,12 @@ def generation_input(config: Config) -> Path | str:
 
 def generate_stage(config: Config, system: str) -> Stage:
     name, source = f"generate-{system}", generation_input(config)
-    work, checkpoint = work_folder(name), f"{system}/checkpoint_best.pt"
+    work, checkpoint, text = work_folder(name), f"{system}/checkpoint_best.pt", f"{config.encoded}/text"
     commands = [
-        step("style_transfer.generation", "encode", TEXT, source, f"{work}/input.subwords"),
+        step("style_transfer.generation", "encode", text, source, f"{work}/input.subwords"),
         command(
             "fairseq-interactive",
-            BIN,
+            f"{config.encoded}/bin",
             user_dir=USER_DIR,
             task="style_transfer",
             path=checkpoint,
@@ -108,10 +147,10 @@ def generate_stage(config: Config, system: str) -> Stage:
             stdout=f"{work}/fairseq.out",
         ),
         step(
-            "style_transfer.generation", "restore", TEXT, source, f"{work}/fairseq.out", f"{work}/output.txt"
+            "style_transfer.generation", "restore", text, source, f"{work}/fairseq.out", f"{work}/output.txt"
         ),
     ]
-    reads = [f"{TEXT}/*", checkpoint, *([source] if isinstance(source, str) else [])]
+    reads = [f"{text}/*", checkpoint, *([source] if isinstance(source, str) else [])]
     user_files = {"generate.input": source} if isinstance(source, Path) else {}
     settings = settings_of(config, "generate", "fp16", "data.max_length")
     return Stage(name, commands, settings, reads, user_files, result="output.txt", can_use_gpu=True)

@@ -76,8 +76,7 @@ def evaluate_stage(config: Config) -> Stage:
     )
 
 
-def report_stage(config: Config) -> Stage:
-    trainings = ["dae", "lm-pretrain", "lm-finetune", *config.systems]
+def report_stage(trainings: list[str]) -> Stage:
     report = step("style_transfer.run_report", "evaluate/metrics.json", work_folder("report"), *trainings)
     reads = [
         "evaluate/metrics.json",

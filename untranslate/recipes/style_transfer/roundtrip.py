@@ -5,7 +5,7 @@ from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.runner.step import run_step
-from untranslate.text.codec import Codec
+from untranslate.text.byte_pairs import open_codec
 from untranslate.text.lines import read_aligned, read_lines, write_lines
 
 _BATCH = 16
@@ -55,7 +55,7 @@ def _translate(lines: list[str], name: str, source: str, target: str, beam: int,
 
 def encode(text_folder: Path, original: Path, translated: Path, out: Path) -> None:
     """Write OUT/valid.original and OUT/valid.translated: the subwords of the pairs that fit the model."""
-    codec = Codec(text_folder)
+    codec = open_codec(text_folder)
     lines = zip(*read_aligned(original, translated), strict=True)
     encoded = [tuple(map(codec.subwords, pair)) for pair in lines]
     pairs = [pair for pair in encoded if all(map(codec.fits, pair))]

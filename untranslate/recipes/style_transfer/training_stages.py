@@ -4,40 +4,45 @@ from functools import partial
 from typing import Any
 
 from untranslate.evaluation.defaults import default_bertscore_model
-from untranslate.recipes.fairseq_training import Training, checkpoint_bytes, shape_flags, train_command
+from untranslate.recipes.fairseq_training import Training, checkpoint_bytes, train_command
 from untranslate.recipes.phrases.stages import SYNTHETIC
-from untranslate.recipes.prepared import BIN, SIDES, TEXT
+from untranslate.recipes.prepared import BIN, SIDES
+from untranslate.recipes.style_transfer.architectures import PRETRAINED_VOCABULARY, lm_flags, rewriter_flags
 from untranslate.recipes.style_transfer.checks import warn_if_never_joint
 from untranslate.recipes.style_transfer.config import Config, System
+from untranslate.recipes.style_transfer.data_stages import GIVEN
 from untranslate.runner.stage import Stage, command, training_settings, work_folder
 
 LM_CHECKPOINT = "lm-finetune/checkpoint_best.pt"
-_DAE_CHECKPOINT = "dae/checkpoint_best.pt"
+_PAIRS = {"synthetic": SYNTHETIC, "given": GIVEN}
 # These settings of a system are flags of the task or the criterion under the same name.
 _SYSTEM_FLAGS = set(System.model_fields) - set(Training.model_fields)
 _SYSTEM_FLAGS -= {"init", "pairs", "frozen_similarity_encoder", "validate_on"}
 
 
-def _binarised(*names: str) -> list[str]:
-    return [f"{BIN}/dict.txt", *(f"{BIN}/{name}/{split}.*" for name in names for split in ("train", "valid"))]
+def _binarised(config: Config, *names: str) -> list[str]:
+    files = ["dict.txt", *(f"{name}/{split}.*" for name in names for split in ("train", "valid"))]
+    return [f"{config.encoded}/bin/{name}" for name in files]
 
 
 def _rewriter(config: Config) -> dict[str, Any]:
     return {
-        "arch": "style_transformer",
-        **shape_flags(config.model, "encoder", "decoder"),
-        "max_source_positions": config.data.max_length,
-        "max_target_positions": config.data.max_length,
+        **rewriter_flags(config.model, config.data.max_length, bool(config.pretrained)),
         **config.noise.model_dump(),
         "mask_rates": ",".join(map(str, config.noise.mask_rates)),
     }
 
 
+def _vocabulary(config: Config) -> int:
+    return PRETRAINED_VOCABULARY if config.pretrained else config.data.bpe_merges
+
+
 def _size(config: Config) -> int:
-    return checkpoint_bytes(config.model, config.data.bpe_merges)
+    return checkpoint_bytes(config.model, _vocabulary(config))
 
 
 def dae_stage(config: Config) -> Stage:
+    assert config.dae
     options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
     train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
     settings = training_settings(config, "data.max_length", "model", "noise", "dae")
@@ -45,31 +50,28 @@ def dae_stage(config: Config) -> Stage:
         "dae",
         [train],
         settings,
-        _binarised("all"),
+        _binarised(config, "all"),
         updates=config.dae.updates,
         checkpoint_bytes=_size(config),
     )
 
 
 def lm_stages(config: Config) -> list[Stage]:
-    stages, start = [], None
+    stages, start, text = [], "pretrained/lm.pt" if config.pretrained else None, f"{config.encoded}/text"
     for phase, data in (("pretrain", "all"), ("finetune", "original")):
         name, training = f"lm-{phase}", getattr(config.lm, phase)
+        if not training:
+            continue
         train = train_command(
-            *(config, name, f"{BIN}/{data}", training, 0.98),
-            task="language_modeling",
-            arch="transformer_lm",
-            **shape_flags(config.lm.model, "decoder"),
-            share_decoder_input_output_embed=True,
-            sample_break_mode="eos",
-            tokens_per_sample=config.data.max_length,
+            *(config, name, f"{config.encoded}/bin/{data}", training, 0.98),
+            **lm_flags(config.lm.model, config.data.max_length, bool(config.pretrained)),
             finetune_from_model=start,
         )
         # With the text files beside it, the folder is a language model that works anywhere.
-        commands = [command("cp", "-r", f"{TEXT}/.", work_folder(name)), train]
+        commands = [command("cp", "-r", f"{text}/.", work_folder(name)), train]
         settings = training_settings(config, "data.max_length", "lm.model", f"lm.{phase}")
-        reads = [f"{TEXT}/*", *_binarised(data), *filter(None, [start])]
-        size = checkpoint_bytes(config.lm.model, config.data.bpe_merges, encoder=False)
+        reads = [f"{text}/*", *_binarised(config, data), *filter(None, [start])]
+        size = checkpoint_bytes(config.lm.model, _vocabulary(config), encoder=False)
         stages.append(Stage(name, commands, settings, reads, updates=training.updates, checkpoint_bytes=size))
         start = f"{name}/checkpoint_best.pt"
     return stages
@@ -77,17 +79,18 @@ def lm_stages(config: Config) -> list[Stage]:
 
 def system_stage(config: Config, name: str) -> Stage:
     system, validation = config.systems[name], config.validation
-    parallel = system.validate_on in ("parallel", "synthetic")
-    train_pairs = SYNTHETIC if system.pairs == "synthetic" else None
-    valid_data = {"htr": None, "synthetic": SYNTHETIC}.get(system.validate_on, "roundtrip/bin")
+    parallel = system.validate_on not in ("htr", "mtr")
+    train_pairs = _PAIRS.get(system.pairs)
+    valid_data = "roundtrip/bin" if system.needs_round_trips else _PAIRS.get(system.validate_on)
+    denoiser = "pretrained/rewriter.pt" if config.pretrained else "dae/checkpoint_best.pt"
     scorer = validation.bertscore_model or default_bertscore_model(config.language)
     checkpoints: dict[str, Any] = {
-        "finetune_from_model": f"{system.init}/checkpoint_best.pt",
+        "finetune_from_model": denoiser if system.init == "dae" else f"{system.init}/checkpoint_best.pt",
         "lm_path": None if parallel and system.alpha == 1 else LM_CHECKPOINT,
-        "similarity_encoder": _DAE_CHECKPOINT if system.frozen_similarity_encoder else None,
+        "similarity_encoder": denoiser if system.frozen_similarity_encoder else None,
     }
     train = train_command(
-        *(config, name, BIN, system, 0.9995),
+        *(config, name, f"{config.encoded}/bin", system, 0.9995),
         task="style_transfer",
         criterion="joint_style_transfer",
         **_rewriter(config),
@@ -102,7 +105,7 @@ def system_stage(config: Config, name: str) -> Stage:
         bertscore_model=scorer,
         text_language=config.language,
     )
-    reads = [*_binarised(*SIDES), *filter(None, checkpoints.values())]
+    reads = [*_binarised(config, *SIDES), *filter(None, checkpoints.values())]
     for folder, split in ((train_pairs, "train"), (valid_data, "valid")):
         reads += [f"{folder}/*/{split}.*"] if folder else []
     settings = training_settings(

@@ -51,7 +51,7 @@ class Seq2SeqProposer:
                     results.append(Skipped(_span(sentence), reason))
                 else:
                     groups = self._groups(sentence, join_subwords(next(outputs)))
-                    results += _proposals(passage.text, sentence, groups)
+                    results += as_proposals(passage.text, sentence, groups)
         return found
 
     def _why_left_alone(self, sentence: Sentence) -> str | None:
@@ -75,7 +75,8 @@ def _span(sentence: Sentence) -> Span:
     return sentence.tokens[0].start, sentence.tokens[-1].end
 
 
-def _proposals(text: str, sentence: Sentence, groups: list[Group]) -> list[Proposal]:
+def as_proposals(text: str, sentence: Sentence, groups: list[Group]) -> list[Proposal]:
+    """Edits of a sentence's words, spelt as changes to the characters of its passage."""
     start, end = span = _span(sentence)
 
     def changes(edits: list[Edit]) -> tuple[Change, ...]:
