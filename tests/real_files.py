@@ -40,7 +40,7 @@ def html_frame(content):
     parser.handle_endtag = lambda name: tag(name, -1)
     parser.handle_comment = found.append
     parser.handle_data = lambda text: any(depths[name] for name in NO_PROSE) and found.append(text)
-    parser.feed(content.decode())
+    parser.feed(re.sub("<!---?>", "<!---->", content.decode()))  # Python 3.11 misreads empty comments.
     return found
 
 
@@ -84,6 +84,11 @@ FRAMES = {
 }
 
 
+def lettered(words):
+    """A passage that has lost its last letter is no longer read."""
+    return [word for word in words if any(map(str.isalpha, word))]
+
+
 def check(path, seeds, scratch):
     """The number of edits made, and the faults."""
     source, format = path.read_bytes(), format_by_name(path)
@@ -95,7 +100,7 @@ def check(path, seeds, scratch):
         copy.write_bytes(edited.content)
         holds = {
             "more than prose changed": FRAMES[format](edited.content) == frame,
-            "reads back otherwise": words_in(copy) == edited.expected,
+            "reads back otherwise": lettered(words_in(copy)) == lettered(edited.expected),
         }
         if format == "docx":
             tracked = edit_file(path, Wild(seed), track_changes=True).content

@@ -37,7 +37,10 @@ XLIFF_2 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.0">
   <segment state="final"><source>$X</source><target>$X</target></segment></unit></file>
 <file id="b"><unit><segment state="reviewed">
   <target><sm id="m" translate="no"/>$X<em startRef="m"/> $S <mrk translate="no">$X</mrk></target>
-</segment></unit></file></xliff>"""
+</segment></unit>
+<unit><ignorable><target><sm id="m" translate="no"/></target></ignorable>
+  <segment><target>$X</target></segment><segment><target><pc>$X<em startRef="m"/></pc> $S</target></segment>
+</unit></file></xliff>"""
 PO = """# $X
 msgid ""
 msgstr ""
@@ -146,6 +149,8 @@ def test_a_quotation_over_three_lines_is_protected(tmp_path, format, marks):
             {"It is good here today": "today It is good here"},
         ),
         ("markdown", "We saw\nabout 1. That is all.", {"about 1": "1"}),
+        ("markdown", "See [it](the old page) now.", {"the old page": "the"}),
+        ("markdown", "[See [it] now](a)", {"[it] now": "it now"}),
         ("markdown", "| a b c |\n|-|", {"b": "b | d"}),
         ("markdown", "One  \ntwo three.", {"One\ntwo": "One two"}),
         ("html", "<p>Press <kbd>Q</kbd> now.", {"\ue000 now": "now"}),

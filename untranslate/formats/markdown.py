@@ -33,6 +33,7 @@ _DIRECTIVE = re.compile(
 )
 _UNFENCED_CODE = re.compile(r"[:{;]\r?\n(?:  |\t)")
 _INDENT = re.compile(r"[ \t]*")
+_ADDRESS_OR_TAG = re.compile(r"\][:(]|<")
 _HARMLESS = re.compile(r"(?:[^\W\d_]|[ ,.'’])*")
 
 
@@ -148,9 +149,18 @@ def _events(source: str) -> Iterator[tuple[str, Any, int, int]]:
 
 def _keeps_markup(raw: str, changes: list[Change]) -> bool:
     """Words can make or break markup: `1.` at the start of a line, or a space just inside `*`."""
-    if all(a > 1 and _HARMLESS.fullmatch(raw[a - 2 : b + 2] + new) for a, b, new in changes):
+    if all(_is_among_words(raw, change) for change in changes):
         return True
+    if any(raw[start - 1 : start] == "\\" for start, _, _ in changes):
+        return False
     return _markup(raw) == _markup(apply_changes(raw, changes))
+
+
+def _is_among_words(raw: str, change: Change) -> bool:
+    """Saves parsing a long paragraph again for each edit."""
+    start, end, new = change
+    may_complete_a_link = _ADDRESS_OR_TAG.search(raw, max(start - 200, 0), start)
+    return start > 1 and not may_complete_a_link and bool(_HARMLESS.fullmatch(raw[start - 2 : end + 2] + new))
 
 
 def _markup(paragraph: str) -> list[Any]:

@@ -79,7 +79,7 @@ class Placer:
         forbidden = self._prose.syntax.forbidden
         for step in steps:
             _require(HIDDEN not in self._fixed[step.start : step.end] and not _UNWRITABLE.search(step.new))
-            _require(not (forbidden and forbidden.search(step.new)))
+            _require(not (forbidden and forbidden.search(self._text[step.start : step.end] + step.new)))
             _require(not step.new or len({piece.style for piece in self._covered(step)}) <= 1)
             for piece in self._covered(step) or [self._home(step)]:
                 splits = piece.start < step.start < piece.end or piece.start < step.end < piece.end

@@ -36,7 +36,7 @@ class Syntax(NamedTuple):
     """What a format asks of new text."""
 
     spell: Callable[[str], str] = str
-    forbidden: re.Pattern[str] | None = None
+    forbidden: re.Pattern[str] | None = None  # may neither come nor go
     keeps_markup: Callable[[str, list[Change]], bool] | None = None
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 
 from untranslate.errors import UserError
 from untranslate.formats.html import markup_syntax
@@ -10,7 +9,7 @@ from untranslate.formats.po import with_program_words_locked
 from untranslate.formats.prose import Prose, ProseBuilder
 from untranslate.formats.xml_tree import Characters, Element, parse_xml
 
-_CONTAINERS = ("file", "body", "group", "unit", "trans-unit", "segment")
+_CONTAINERS = ("file", "body", "group", "unit", "trans-unit", "segment", "ignorable")
 _HALVES_OF_PAIRS = ("bx", "ex", "bpt", "ept", "it", "sc", "ec", "sm", "em")
 _ESCAPED_CODE = re.compile(r"<(code|pre|kbd|samp|tt)\b.{0,2000}?</\1>", re.DOTALL | re.IGNORECASE)
 
@@ -21,49 +20,66 @@ def xliff_proses(source: str, name: str, skipped: Counter[str]) -> list[Prose]:
     if root.name != "xliff":
         raise UserError(f"{name} is not XLIFF: it begins with <{root.name}>")
     builder = ProseBuilder(source, markup_syntax(source), hide=_ESCAPED_CODE)
-    for target in _open_targets(root, True, skipped):
-        _read(target, builder)
-        builder.finish()
+    _Reader(builder, skipped).read(root, translate=True)
     return list(map(with_program_words_locked, builder.proses))
 
 
-def _open_targets(parent: Element, translate: bool, skipped: Counter[str]) -> Iterator[Element]:
-    for element in parent.elements(*_CONTAINERS):
-        allowed = element.attributes.get("translate", "yes" if translate else "no") != "no"
-        yield from _open_targets(element, allowed, skipped)
-        if target := element.find("target"):
-            states = {element.attributes.get("state"), target.attributes.get("state")}
-            if not allowed:
-                skipped['marked translate="no"'] += 1
-            elif states & {"final", "signed-off"} or element.attributes.get("approved") == "yes":
-                skipped["marked final"] += 1
-            else:
-                yield target
+class _Reader:
+    def __init__(self, builder: ProseBuilder, skipped: Counter[str]) -> None:
+        self._builder, self._skipped = builder, skipped
+        # The ids of XLIFF 2.0's open annotations that protect text. One may span the segments of a unit.
+        self._protecting: set[str | None] = set()
 
+    def read(self, parent: Element, *, translate: bool) -> None:
+        if parent.name == "unit":
+            self._protecting.clear()
+        for element in parent.elements(*_CONTAINERS):
+            allowed = element.attributes.get("translate", "yes" if translate else "no") != "no"
+            self.read(element, translate=allowed)
+            if target := element.find("target"):
+                self._target(element, target, allowed)
 
-def _read(parent: Element, builder: ProseBuilder) -> None:
-    protected: set[str | None] = set()  # the annotations of XLIFF 2.0 that are open
-    for child in _with_lines_joined(parent, builder.source):
-        if isinstance(child, Characters):
-            _read_characters(child, builder, bool(protected))
-        elif child.name in _HALVES_OF_PAIRS:
-            builder.anchor()
-            if child.name == "sm" and _is_protected(child):
-                protected.add(child.attributes.get("id"))
-            elif child.name == "em":
-                protected.discard(child.attributes.get("startRef"))
-        elif child.name == "mrk" and child.attributes.get("mtype") == "seg":
-            builder.finish()
-            _read(child, builder)
-            builder.finish()
-        elif child.name in ("g", "pc", "mrk") and child.children:
-            builder.open(locked=bool(protected) or _is_protected(child))
-            _read(child, builder)
-            builder.close()
-        elif child.attributes.get("ctype") == "lb" or child.attributes.get("subType") == "xlf:lb":
-            builder.line_break(child.start, child.end, hard=True)
+    def _target(self, parent: Element, target: Element, allowed: bool) -> None:
+        states = {parent.attributes.get("state"), target.attributes.get("state")}
+        is_final = states & {"final", "signed-off"} or parent.attributes.get("approved") == "yes"
+        if parent.name == "ignorable":
+            self._note_annotations(target)
+        elif is_final or not allowed:
+            self._note_annotations(target)
+            self._skipped["marked final" if allowed else 'marked translate="no"'] += 1
         else:
-            builder.hidden(child.attributes.get("equiv-text") or f"<{child.name}/>", child.start, child.end)
+            self._content(target)
+            self._builder.finish()
+
+    def _note_annotations(self, element: Element) -> None:
+        if element.name == "sm" and _is_protected(element):
+            self._protecting.add(element.attributes.get("id"))
+        elif element.name == "em":
+            self._protecting.discard(element.attributes.get("startRef"))
+        for child in element.elements():
+            self._note_annotations(child)
+
+    def _content(self, parent: Element) -> None:
+        builder = self._builder
+        for child in _with_lines_joined(parent, builder.source):
+            if isinstance(child, Characters):
+                _read_characters(child, builder, bool(self._protecting))
+            elif child.name in _HALVES_OF_PAIRS:
+                builder.anchor()
+                self._note_annotations(child)
+            elif child.name == "mrk" and child.attributes.get("mtype") == "seg":
+                builder.finish()
+                self._content(child)
+                builder.finish()
+            elif child.name in ("g", "pc", "mrk") and child.children:
+                builder.open(locked=_is_protected(child))
+                self._content(child)
+                builder.close()
+            elif child.attributes.get("ctype") == "lb" or child.attributes.get("subType") == "xlf:lb":
+                builder.line_break(child.start, child.end, hard=True)
+            else:
+                shown = child.attributes.get("equiv-text") or f"<{child.name}/>"
+                builder.hidden(shown, child.start, child.end)
 
 
 def _is_protected(element: Element) -> bool:
