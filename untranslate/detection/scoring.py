@@ -9,8 +9,7 @@ from untranslate.detection.evidence import Evidence
 from untranslate.detection.models import Model
 from untranslate.formats.units import Unit
 from untranslate.meaning.vocabulary import reads_as_english
-from untranslate.rewriting.chunks import _chunks as chunks
-from untranslate.rewriting.chunks import characters
+from untranslate.rewriting.chunks import characters, chunks
 
 _WORD = re.compile(r"[^\W\d_]+")
 _LATIN = re.compile("[A-Za-z]")

@@ -18,10 +18,10 @@ def decide(
     engine: Engine, units: Iterable[Unit], progress: Callable[[int], object] = int
 ) -> Iterator[tuple[Unit, list[Outcome]]]:
     """Each unit with an outcome for each of its passages. `progress` is told how many characters are done."""
-    for chunk in _chunks(units, lambda unit: characters(unit.passages)):
+    for chunk in chunks(units, lambda unit: characters(unit.passages)):
         outcomes: list[Outcome] = []
         every = (passage for unit in chunk for passage in unit.passages)
-        for passages in _chunks(every, lambda passage: len(passage.text)):
+        for passages in chunks(every, lambda passage: len(passage.text)):
             outcomes += engine.edit(passages)
             progress(characters(passages))
         remaining = iter(outcomes)
@@ -34,7 +34,8 @@ def characters(passages: Iterable[Passage]) -> int:
     return sum(len(passage.text) for passage in passages)
 
 
-def _chunks(items: Iterable[_Item], size_of: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+def chunks(items: Iterable[_Item], size_of: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    """Lists of at most a few hundred items, and fewer of long ones."""
     chunk, size = [], 0
     for item in items:
         chunk.append(item)
