@@ -2,9 +2,9 @@ import pytest
 
 from untranslate.errors import UserError
 from untranslate.meaning.claims.entailment import around_the_change
-from untranslate.meaning.claims.nouns import is_common_noun
 from untranslate.meaning.claims.rules import changed_claim
 from untranslate.meaning.claims.word_lists import load_word_lists
+from untranslate.meaning.nouns import is_common_noun
 from untranslate.rewriting.outside import outside_guard
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.rewriting.proposals import Proposal

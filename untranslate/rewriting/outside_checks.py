@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from untranslate.meaning.claims.entailment import around_the_change
-from untranslate.meaning.claims.rules import changed_claim
+from untranslate.meaning.claims.rules import changed_claim, changes_content
 from untranslate.meaning.claims.word_lists import WordLists
 from untranslate.rewriting.proposals import Proposal, Verdict
+from untranslate.rewriting.proposers.rewrites.alignment import CARELESS
+
+_STEEPNESS = 3  # The model is sure of most sound edits, so the middle strength asks for 0.875.
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[float]]
 
@@ -18,7 +21,16 @@ class ClaimCheck:
     lists: WordLists
 
     def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
-        return [Verdict(None, changed_claim(*p.before_and_after(text), self.lists)) for text, p in proposals]
+        return [Verdict(None, self._refusal(text, proposal)) for text, proposal in proposals]
+
+    def _refusal(self, text: str, proposal: Proposal) -> str | None:
+        before, after = proposal.before_and_after(text)
+        if fault := changed_claim(before, after, self.lists):
+            return fault
+        # No check tells a synonym from a near one, so another word is taken on trust.
+        if proposal.evidence.get(CARELESS) and changes_content(before, after, self.lists):
+            return "rewords a sentence whose rewrite changes a claim elsewhere"
+        return None
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,6 @@ class EntailmentCheck:
 
     def _verdict(self, forwards: float, backwards: float) -> Verdict:
         confidence = min(forwards, backwards)
-        if confidence > 1 - self.strength:
+        if confidence > 1 - self.strength**_STEEPNESS:
             return Verdict(confidence, None)
         return Verdict(confidence, "may say something new" if forwards < backwards else "may lose something")

@@ -12,12 +12,20 @@ Words = list[str]
 Differences = list[tuple[Words, Words]]
 
 _MOST_WORDS_CONDENSED = 1  # So many more words of content may go than come, or come than go.
+_MOST_CHARACTERS_GAINED = 4
+_LONGEST_REWORDING = 12  # Words of any sort that may go when new words of content come.
 _MOST_WORDS_EXCHANGED = 3  # Each is a chance for a shift of meaning too fine for the entailment model.
 
 
 def changed_claim(before: str, after: str, lists: WordLists) -> str | None:
     """Why `after` may not stand for `before`, if a rule says so."""
     return next(_faults(before, after, lists), None)
+
+
+def changes_content(before: str, after: str, lists: WordLists) -> bool:
+    """Whether either has a word of content of which the other has no form."""
+    old, new = lists.words(before), lists.words(after)
+    return bool(_content_only_in(old, new, lists) or _content_only_in(new, old, lists))
 
 
 def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
@@ -33,6 +41,10 @@ def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
     yield from _changed_kinds(old, new, differences, lists)
     yield from _opposites(old, new, lists)
     yield from _other_forms(differences, lists)
+    if any(
+        _other_tense(old[:a], old[a:b], new[c:d], lists) for kind, a, b, c, d in steps if kind == "replace"
+    ):
+        yield "changes the tense"
     if _swaps_roles(old, new, lists):
         yield "changes who does what"
     yield from _unmatched_content(old, new, differences, lists)
@@ -44,7 +56,8 @@ def _changed_kinds(old: Words, new: Words, differences: Differences, lists: Word
         for category, index in unmatched:
             kind = lists.kinds[category][index]
             is_replaced = any(count_matches(kind.stand_ins, sides[other_side]) for sides in differences)
-            if move not in (kind.may or "") and not is_replaced:
+            is_repeat = kind.once and (category, index) in before & after
+            if not (move in (kind.may or "") or is_replaced or is_repeat):
                 yield category
 
 
@@ -63,6 +76,11 @@ def _other_forms(differences: Differences, lists: WordLists) -> Iterator[str]:
                 for category, forms in lists.forms.items():
                     if any(re.sub(pattern, made, one) == other for pattern, made in forms):
                         yield category
+
+
+def _other_tense(lead: Words, gone: Words, come: Words, lists: WordLists) -> bool:
+    tenses = {lists.tenses.of(gone[0]), lists.tenses.of(come[0])} - {None}
+    return len(tenses) > 1 and bool(lead) and not matches(lists.tenses.not_after, lead[-1])
 
 
 def _swaps_roles(old: Words, new: Words, lists: WordLists) -> bool:
@@ -86,11 +104,15 @@ def _unmatched_content(old: Words, new: Words, differences: Differences, lists: 
         yield "drops words that matter"
     if _lacks_answers(come, new, [(b, a) for a, b in differences], lists):
         yield "adds words of its own"
-    if min(len(gone), len(come)) > _MOST_WORDS_EXCHANGED:
+    reworded = (Counter(old) - Counter(new)).total()
+    if len(come) > _MOST_WORDS_EXCHANGED or (come and reworded > _LONGEST_REWORDING):
         yield "rewrites too much to be checked"
+    if gone and come and len(" ".join(new)) > len(" ".join(old)) + _MOST_CHARACTERS_GAINED:
+        yield "swaps words for longer ones"
 
 
 def _content_only_in(words: Words, others: Words, lists: WordLists) -> Words:
+    """The words that claim something, and of which `others` has no form."""
     unshared = Counter(lists.without_kinds(words)) - Counter(others)
     content = (word for word in unshared if not (lists.is_grammar(word) or matches(lists.light, word)))
     return [word for word in content if not any(lists.are_akin(word, other) for other in others)]

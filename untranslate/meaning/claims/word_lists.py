@@ -36,6 +36,17 @@ class Kind(BaseModel):
     words: Pattern
     stand_ins: Pattern | None = None  # They may take its place, but are too ambiguous to count alone.
     may: Literal["come", "go", "come or go"] | None = None
+    once: bool = False  # It may be said more or less often, as long as it is said.
+
+
+class Tenses(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    verbs: list[Pattern]  # one for each tense
+    not_after: Pattern | None = None
+
+    def of(self, word: str) -> int | None:
+        return next((tense for tense, verbs in enumerate(self.verbs) if matches(verbs, word)), None)
 
 
 class Found(NamedTuple):
@@ -59,6 +70,7 @@ class WordLists(BaseModel):
     kinds: dict[str, list[Kind]]
     opposites: dict[str, list[list[Pattern]]] = {}
     forms: dict[str, list[tuple[Pattern, str]]] = {}
+    tenses: Tenses = Tenses(verbs=[])
     articles: Pattern | None = None
     coordinators: Pattern | None = None
     chatter: list[Pattern] = []

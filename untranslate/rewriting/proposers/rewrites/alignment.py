@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import combinations, pairwise
 
+from untranslate.meaning.claims.rules import changed_claim
 from untranslate.meaning.claims.word_lists import WordLists
 from untranslate.rewriting.proposals import Proposal
 from untranslate.text.passages import Change, Span, word_spans
 from untranslate.text.tokens import HIDDEN, model_view, plain_typography
+
+CARELESS = "careless"  # The evidence that the rewrite of the whole sentence changes a claim.
 
 _FREE_BELOW = 0.5  # The share of a sentence's words that stay in place.
 _NEAR = 1  # Changes with no more words between them are one.
@@ -28,6 +31,7 @@ class _Hunk:
     come: list[str]
     is_trifle: bool  # markup or spelling, on which no other change depends
     changes_structure: bool
+    joins_sentences: bool
 
 
 def proposals_between(text: str, sentences: Sequence[Span], rewrite: str, lists: WordLists) -> list[Proposal]:
@@ -44,8 +48,11 @@ def proposals_between(text: str, sentences: Sequence[Span], rewrite: str, lists:
     proposals = []
     for sentence, own in _by_sentence(hunks, sentences):
         size = sum(sentence[0] <= a < sentence[1] for a, _ in tokens)
-        for group in _groups(own, size, lists):
-            proposals.append(Proposal(sentence, tuple(hunk.change for hunk in group)))
+        groups = _groups(own, size, lists)
+        whole = Proposal(sentence, tuple(hunk.change for hunk in own)).before_and_after(text)
+        evidence = {CARELESS: float(len(groups) > 1 and changed_claim(*whole, lists) is not None)}
+        for group in groups:
+            proposals.append(Proposal(sentence, tuple(hunk.change for hunk in group), evidence=evidence))
     return sorted(proposals, key=lambda proposal: proposal.span)
 
 
@@ -72,6 +79,7 @@ def _hunks(text: str, tokens: list[Span], rewrite: str, lists: WordLists) -> Ite
                 come=list(words[1] - words[0]),
                 is_trifle=_is_markup(gone + come) or _only_respells(text, change, lists),
                 changes_structure=marks[0] != marks[1],
+                joins_sentences=marks[0].count(".") > marks[1].count(".") and b < len(old),
             )
 
 
@@ -135,6 +143,8 @@ def _dependent(hunks: list[_Hunk], lists: WordLists) -> Iterable[tuple[_Hunk, _H
     for hunk in hunks:
         if len(hunks) > 1 and (hunk.changes_structure or _is_only_grammar(hunk, lists)):
             yield hunk, min((h for h in hunks if h is not hunk), key=lambda h: _distance(hunk, h))
+    if any(hunk.joins_sentences for hunk in hunks):
+        yield from pairwise(hunks)
 
 
 def _distance(one: _Hunk, other: _Hunk) -> int:
