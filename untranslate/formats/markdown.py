@@ -33,6 +33,8 @@ _DIRECTIVE = re.compile(
 )
 _UNFENCED_CODE = re.compile(r"[:{;]\r?\n(?:  |\t)")
 _INDENT = re.compile(r"[ \t]*")
+# How far from an edit markup is checked. All of a long paragraph for each edit would take quadratic time.
+_REACH = 500
 _ADDRESS_OR_TAG = re.compile(r"\][:(]|<")
 _HARMLESS = re.compile(r"(?:[^\W\d_]|[ ,.'’])*")
 
@@ -153,13 +155,15 @@ def _keeps_markup(raw: str, changes: list[Change]) -> bool:
         return True
     if any(raw[start - 1 : start] == "\\" for start, _, _ in changes):
         return False
-    return _markup(raw) == _markup(apply_changes(raw, changes))
+    start = max(changes[0].start - _REACH, 0)
+    near = raw[start : changes[-1].end + _REACH]
+    return _markup(near) == _markup(apply_changes(near, (change.shifted(-start) for change in changes)))
 
 
 def _is_among_words(raw: str, change: Change) -> bool:
-    """Saves parsing a long paragraph again for each edit."""
+    """Most edits are, and need no parsing."""
     start, end, new = change
-    may_complete_a_link = _ADDRESS_OR_TAG.search(raw, max(start - 200, 0), start)
+    may_complete_a_link = _ADDRESS_OR_TAG.search(raw, max(start - _REACH, 0), start)
     return start > 1 and not may_complete_a_link and bool(_HARMLESS.fullmatch(raw[start - 2 : end + 2] + new))
 
 

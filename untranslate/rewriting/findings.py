@@ -73,16 +73,23 @@ def _placed(
     alone = [
         None if decision.refusal else placer.place([decision.proposal.changes]) for decision in decisions
     ]
-    fitting = [index for index, splices in enumerate(alone) if splices]
-    together = placer.place(decisions[index].proposal.changes for index in fitting) if fitting else []
-    if together is None:  # Two edits may each leave a word in a link, say, but not both.
-        together, chosen = [], []
-        for index in sorted(fitting, key=lambda index: -(decisions[index].confidence or 0)):
-            if splices := placer.place([*chosen, decisions[index].proposal.changes]):
-                together = splices
-                chosen.append(decisions[index].proposal.changes)
-            else:
-                alone[index] = None
+    chosen: list[int] = []
+    together: list[Change] = []
+
+    def add(indices: list[int]) -> None:
+        """Two edits may each leave a word in a link, say, but not both. Halving finds the ones to drop."""
+        nonlocal together
+        if splices := placer.place(decisions[index].proposal.changes for index in chosen + indices):
+            together = splices
+            chosen.extend(indices)
+        elif len(indices) == 1:
+            alone[indices[0]] = None
+        else:
+            add(indices[: len(indices) // 2])
+            add(indices[len(indices) // 2 :])
+
+    if fitting := [index for index, splices in enumerate(alone) if splices]:
+        add(sorted(fitting, key=lambda index: -(decisions[index].confidence or 0)))
     settled = [
         decision if splices or decision.refusal else replace(decision, refusal=DOES_NOT_FIT)
         for decision, splices in zip(decisions, alone, strict=True)
