@@ -28,7 +28,8 @@ BASELINE = """
 import sys, ctranslate2, tokenizers
 tokenizer = tokenizers.Tokenizer.from_file("bart/tokenizer.json")
 rows = [tokenizer.encode(" " + line.strip()).tokens for line in open(sys.argv[1], encoding="utf-8")]
-decoder = ctranslate2.Translator("plain", compute_type="int8", inter_threads=int(sys.argv[2]), intra_threads=1)
+cores = int(sys.argv[2])
+decoder = ctranslate2.Translator("plain", compute_type="int8", inter_threads=cores, intra_threads=1)
 for result in decoder.translate_batch(
     rows, [["<s>"]] * len(rows), beam_size=1, max_batch_size=32, max_input_length=160, max_decoding_length=160
 ):

@@ -46,10 +46,13 @@ def draw(sentences: Path, out: Path, model: str = "editor", least: float = 0.0, 
 
 @app.command()
 def collect(sheets: Path, labels: Path, own_sentences: Path | None = None) -> None:
-    """Write the grades in SHEETS/*.grades to LABELS. Only sentences of our own are stored as text."""
+    """Write the grades in SHEETS to LABELS. Only sentences of our own are stored as text.
+
+    The grades of 00150.txt are in 00150.grades, and a further reader's in 00150.2.grades.
+    """
     own, lines = set(read_lines(own_sentences)) if own_sentences else set(), []
     for answers in sorted(sheets.glob("*.grades")):
-        rows = json.loads(answers.with_suffix(".json").read_bytes())
+        rows = json.loads((sheets / f"{answers.name.partition('.')[0]}.json").read_bytes())
         for number, *grades in map(str.split, filter(str.strip, read_lines(answers))):
             for row, grade in ((rows.get(number + grade[0]), int(grade[1:])) for grade in grades):
                 if row:

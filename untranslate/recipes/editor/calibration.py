@@ -1,5 +1,6 @@
 """Weighs the check's reading against the editor's own figures, on labels that the check never saw."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,14 +22,18 @@ def is_held_out(sentence: str) -> bool:
 def labelled_proposals(
     proposer: Proposer, labels: Sequence[Example]
 ) -> list[tuple[str, Proposal, Grade | None]]:
-    """The held-out labels that this editor, too, proposes."""
-    grades = {(text, apply_changes(text, edit)): grade for text, edit, grade in labels if is_held_out(text)}
+    """The held-out labels that this editor, too, proposes. A proposal comes once for each of its readers."""
+    grades: defaultdict[tuple[str, str], list[Grade | None]] = defaultdict(list)
+    for text, changes, grade in labels:
+        if is_held_out(text):
+            grades[text, apply_changes(text, changes)].append(grade)
     texts = list(dict.fromkeys(text for text, _ in grades))
     return [
-        (text, item, grades[pair])
+        (text, item, grade)
         for text, items in zip(texts, proposer.propose([Passage(text) for text in texts]), strict=True)
         for item in items
-        if isinstance(item, Proposal) and (pair := (text, apply_changes(text, item.changes))) in grades
+        if isinstance(item, Proposal)
+        for grade in grades.get((text, apply_changes(text, item.changes)), [])
     ]
 
 

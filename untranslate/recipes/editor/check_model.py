@@ -21,7 +21,7 @@ _REACH = 48  # The check reads short texts, so longer distances would only cost 
 
 class Graded(NamedTuple):
     edit: Marked
-    grade: int
+    shares: list[float]  # of its readers who gave each grade
 
 
 def shrink(tokenizer: Any, deberta: Any) -> tuple[Tokenizer, Any]:
@@ -72,8 +72,8 @@ class CheckModel(nn.Module):
         return self.head(torch.cat([states[:, :1], means], dim=1).flatten(1))
 
     def forward(self, batch: Sequence[Graded]) -> torch.Tensor:
-        grades = torch.tensor([example.grade for example in batch], device=self.roles.device)
-        return nn.functional.cross_entropy(self.logits([example.edit for example in batch]), grades)
+        shares = torch.tensor([example.shares for example in batch], device=self.roles.device)
+        return nn.functional.cross_entropy(self.logits([example.edit for example in batch]), shares)
 
     def trained(self) -> Weights:
         return trained(self.deberta) | {n: self.get_parameter(n).detach().cpu().numpy() for n in self._own()}

@@ -1,6 +1,7 @@
 """The step that trains the check."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -42,11 +43,12 @@ def train_check(
     model, chance = CheckModel(deberta, stored.weights, rank).to(pick_device(device)), random.Random(seed)
 
     def learn(name: str, examples: Iterable[tuple[str, str, Grade | None]], times: int) -> None:
+        votes: defaultdict[tuple[str, str], list[Grade | None]] = defaultdict(list)
+        for before, after, grade in examples:
+            votes[plain_typography(before), plain_typography(after)].append(grade)
         graded = [
-            Graded(
-                marked(stored.tokenizer, plain_typography(before), plain_typography(after)), int(grade or 0)
-            )
-            for before, after, grade in examples
+            Graded(marked(stored.tokenizer, *pair), [given.count(grade) / len(given) for grade in Grade])
+            for pair, given in votes.items()
         ]
         print(f"{name}: {len(graded):,} examples", flush=True)
         batches = shuffled_batches(
