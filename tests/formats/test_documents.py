@@ -72,6 +72,8 @@ TEMPLATES = [
     ("a.md", "Read *$X* and [$X] and ~~$X~~. **$S**\n\n[$X]: /a '$X'\n"),
     ("a.md", "- [ ] $S\n  1. $S\n\n| $S | é |\n|-|-|\n| `a\\|b` | $S |\n\nSo[^1].\n\n[^1]: $S\n"),
     ("a.md", "<p>$S</p>\n<pre>\n$X\n\n$X\n</pre>\n\n<div translate='no'>\n\n$X\n\n</div>\n\n$S"),
+    ("a.md", "$S\n\n{% highlight py %}\n$X\n\n$X\n\n$X\n{% endhighlight %}\n\n$S"),
+    ("a.md", "{{< highlight go >}}\n$X\n{{< /highlight >}}\n\n$S"),
     ("a.md", ":::note $X\n$S\n:::\n"),
     ("a.html", "<head><title>$X</title><style>/* $X */</style></head><h2>$X</h2><p title='$X'>$S<p>$S"),
     ("a.html", "<script>if (a<b) '$X'</script><pre><b>$X</b></pre><blockquote><p>$X</blockquote>$S"),
@@ -88,7 +90,7 @@ def filled(template, sentence):
     return template.replace("$X", OLD).replace("$S", sentence)
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"], ids=["LF", "CRLF", "CR"])
 @pytest.mark.parametrize(("name", "template"), TEMPLATES, ids=range(len(TEMPLATES)))
 def test_only_prose_changes(tmp_path, name, template, end):
     template = template.replace("\n", end)

@@ -89,10 +89,18 @@ def test_the_explanation_places_each_change_and_groups_the_parts_of_an_edit():
     assert notes[0]["kind"] and notes[0]["file"] == "a.md" and "markup" in notes[2]["reason"]
 
 
-def test_a_glossary_as_people_save_it():
-    Path("terms.txt").write_bytes("\ufeffESSENTIAL  part \r\n\r\n".encode())
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("terms.txt", "\ufeffESSENTIAL  part \r\n\r\n"),
+        ("terms.txt", "Kernstück\tessential part\n"),
+        ("terms.csv", 'German;English\r\n"Teil; Kern";"essential part"\r\n'),
+    ],
+)
+def test_a_glossary_as_people_save_it(name, content):
+    Path(name).write_bytes(content.encode())
     text = f"It is an essential\npart. It is an essential step. {OLD}"
-    result = invoke("rewrite", "--format", "wrapped", "--keep", "terms.txt", stdin=text)
+    result = invoke("rewrite", "--format", "wrapped", "--keep", name, stdin=text)
     assert result.stdout == f"It is an essential\npart. It is a vital step. {NEW}"
 
 
@@ -119,6 +127,7 @@ def test_proposals_from_a_file():
         ("a.md --track-changes", "is for Word"),
         ("a.md --html a.md", "would be overwritten"),
         ("a.md --keep b.txt -o b.txt", "would be overwritten"),
+        ("a.md --keep r.jsonl", "no list of terms"),
         ("a.md -o c.docx", "keeps that format"),
         ("r.jsonl --field t -o out.parquet", "the input is json, and the output keeps that format"),
         ("r.jsonl --field t -o out.csv", "keeps that format"),

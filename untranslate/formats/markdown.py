@@ -1,7 +1,7 @@
 """Markdown: CommonMark with tables, footnotes, task lists, mathematics and front matter."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +29,11 @@ _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link"}
 _LINKS_WITH_FREE_TEXT = ("Inline", "Reference")
 # What site generators read: `:::note`, `!!! warning`, and the import lines of MDX.
 _DIRECTIVE = re.compile(
-    r"(?<![^\n])(?::::|!!! |\?\?\? |import .{1,200} from ['\"]|export (?:const|default) )"
+    r"(?<![^\r\n])(?::::|!!! |\?\?\? |import .{1,200} from ['\"]|export (?:const|default) )"
+)
+# Code as Jekyll and Hugo mark it.
+_TEMPLATE_CODE = re.compile(
+    r"(?s)(?<![^\r\n])[ \t]{0,8}\{(?:%-?|\{[<%]) *(highlight|codeblock)\b.*?(?:(?:end|/ ?)\1|\Z)"
 )
 _UNFENCED_CODE = re.compile(r"[:{;]\r?\n(?:  |\t)")
 _INDENT = re.compile(r"[ \t]*")
@@ -44,7 +48,15 @@ def markdown_proses(source: str, *, in_string: bool = False) -> list[Prose]:
 
     A string need not have been written as Markdown, so there a line break may end a sentence.
     """
-    return _Reader(source, in_string).read()
+    proses = _Reader(source, in_string).read()
+    edges = [edge for block in _TEMPLATE_CODE.finditer(source) for edge in block.span()]
+    return [prose for prose in proses if _lies_outside(prose, edges)] if edges else proses
+
+
+def _lies_outside(prose: Prose, edges: list[int]) -> bool:
+    """`edges` are the starts and ends of blocks, in order."""
+    passed = bisect_right(edges, prose.offset)
+    return passed % 2 == 0 and passed == bisect_left(edges, prose.offset + len(prose.raw))
 
 
 class _Reader:
@@ -120,7 +132,7 @@ class _Reader:
             self._end_passage()
         elif kind != "Text" or self._html.in_code or _DIRECTIVE.match(source, start):
             builder.hidden(detail, start, end)
-        elif _encodable(source[start:end]) != detail:
+        elif _for_parser(source[start:end]) != detail:
             builder.spelt(detail, start, end)
         elif start > self._done and source[start - 1] == "\\":
             builder.spelt(detail[0], start - 1, start + 1, locked=True)
@@ -134,15 +146,15 @@ def _named(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def _encodable(text: str) -> str:
-    """JSON can spell half an emoji, which the parser gets as a question mark."""
-    return text.encode(errors="replace").decode()
+def _for_parser(text: str) -> str:
+    """At the same length. It takes no half of an emoji, and misses a fence after a lone carriage return."""
+    return re.sub("\r(?!\n)", "\n", text).encode(errors="replace").decode()
 
 
 def _events(source: str) -> Iterator[tuple[str, Any, int, int]]:
     """The parser counts bytes of UTF-8, and we count characters."""
     skipped = int(source.startswith(BYTE_ORDER_MARK))
-    encoded = source[skipped:].encode(errors="replace")
+    encoded = _for_parser(source[skipped:]).encode()
     extra = [match.start() for match in re.finditer(rb"[\x80-\xbf]", encoded)]
     for event, place in _PARSER.events_with_range(encoded.decode()):
         start, end = (skipped + at - bisect_left(extra, at) for at in (place["start"], place["end"]))
@@ -168,7 +180,7 @@ def _is_among_words(raw: str, change: Change) -> bool:
 
 
 def _markup(paragraph: str) -> list[Any]:
-    unindented = _encodable(re.sub(r"(?<=[\r\n])[ \t]+", "", paragraph))
+    unindented = _for_parser(re.sub(r"(?<=[\r\n])[ \t]+", "", paragraph))
     return [event for event in _PARSER.events(unindented) if _named(event)[0] != "Text"]
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from untranslate.errors import UserError
 from untranslate.formats.folders import find_files
+from untranslate.formats.glossary import read_glossary
 from untranslate.rewriting.engine import Engine, load_engine
 from untranslate.rewriting.files import Job, jobs_into_folder
 from untranslate.rewriting.outside_settings import Outside
-from untranslate.text.lines import read_lines
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Request:
         options: dict[str, Any] = {
             name: getattr(self, name) for name in ("strength", "guard", "device", "threads")
         }
-        options["keep"] = list(read_lines(self.keep)) if self.keep else []
+        options["keep"] = read_glossary(self.keep) if self.keep else []
         if not self.outside.is_chosen:
             return load_engine(self.model, beam=self.beam, **options)
         from untranslate.rewriting.outside import outside_engine
