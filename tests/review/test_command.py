@@ -26,12 +26,22 @@ def tree(folder="."):
 
 
 def test_a_folder_goes_into_another_and_the_model_loads_once(loads):
-    for name in ["a.md", "sub/a.md", "b.txt", "code.py", ".git/c.md", "node_modules/d.md", "e.jsonl"]:
+    others = ["code.py", ".git/c.md", "node_modules/d.md", "e.jsonl", "LICENSE.txt", "f.rst"]
+    for name in ["a.md", "sub/a.md", "b.txt", *others]:
         write(f"docs/{name}", OLD)
     for _ in range(2):
         result = invoke("rewrite", "docs", "-o", "docs/out")
         assert tree("docs/out") == {f"docs/out/{name}": NEW for name in ["a.md", "sub/a.md", "b.txt"]}
     assert len(loads) == 2 and "3 of 3 texts in 3 files changed" in result.stderr
+    assert "does not read: 1 .rst\n" in result.stderr
+
+
+def test_markdown_from_a_pipe_keeps_its_fenced_code():
+    text = f"{OLD}\n````md\n```\n{OLD}\n```\n````\n{OLD}\n"
+    result = invoke("rewrite", stdin=text)
+    assert result.stdout == f"{NEW}\n````md\n```\n{OLD}\n```\n````\n{NEW}\n"
+    assert "--format markdown" in result.stderr
+    assert invoke("rewrite", "--format", "lines", stdin=text).stdout == text.replace(OLD, NEW)
 
 
 def test_several_files_keep_their_folders_apart():

@@ -1,12 +1,20 @@
 """The files that a command is to read, when it is given several or a folder."""
 
 import os
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from untranslate.errors import UserError
 from untranslate.files import real_path
-from untranslate.formats.names import RECORDS, format_by_name, named_format
+from untranslate.formats.names import RECORDS, ending, format_by_name, named_format
+
+# Text that nobody means to have edited when naming a project's folder.
+_NO_DOCUMENT = re.compile(
+    r"(?i)(?:licen[cs]e|copying|requirements|cmakelists|robots)(?:[-.]\w+)?\.(?:txt|md)"
+)
+_UNREAD_DOCUMENTS = ("rst", "tex", "adoc", "asciidoc", "org", "typ", "doc", "docm", "odt", "rtf", "sdlxliff")
 
 
 def find_files(
@@ -14,7 +22,7 @@ def find_files(
 ) -> list[Path]:
     """Named files as they are. From folders, the files of `format`, or else all records or all documents.
 
-    Hidden files, links, `node_modules` and the folder `outside` are passed over.
+    Hidden files, links, licences, `node_modules` and the folder `outside` are passed over.
     """
     wanted = named_format(format).replace("wrapped", "lines") if format else None
     files: dict[Path, Path] = {}
@@ -37,6 +45,12 @@ def find_files(
     return list(files.values())
 
 
+def unread_documents(inputs: Sequence[Path]) -> Counter[str]:
+    """How many documents in these folders have a format that we do not read, by ending."""
+    endings = (ending(file) for path in inputs if path.is_dir() for file in _walk(path, None))
+    return Counter(name for name in endings if name in _UNREAD_DOCUMENTS)
+
+
 def _walk(folder: Path, outside: Path | None) -> Iterator[Path]:
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         path = folder / entry.name
@@ -45,5 +59,5 @@ def _walk(folder: Path, outside: Path | None) -> Iterator[Path]:
             continue
         if entry.is_dir(follow_symlinks=False) and real_path(path) != outside:
             yield from _walk(path, outside)
-        elif entry.is_file(follow_symlinks=False):
+        elif entry.is_file(follow_symlinks=False) and not _NO_DOCUMENT.fullmatch(entry.name):
             yield path

@@ -61,7 +61,7 @@ def open_document(
     elif chosen in _WHOLE_FILES:
         parts = _whole_file(read_whole(path), chosen, name)
     else:
-        parts = line_units(read_raw_lines(path), name, [] if format else hints)
+        parts = line_units(read_raw_lines(path), name, None if format else hints)
     return replace(text_document(name, chosen or "lines", parts), hints=hints, skipped=skipped)
 
 

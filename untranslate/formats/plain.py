@@ -10,14 +10,20 @@ from untranslate.text.lines import BYTE_ORDER_MARK
 _LINE = re.compile(r"([ \t\ufeff]*)([^\r\n]*)(?:\r\n?|\n|$)")
 _BULLET = re.compile(r"(?:[-*+•–]|\(?(?:\d{1,3}|[a-z])\)|\d{1,3}\.)[ \t]+")
 _FENCE = re.compile(r"`{3,}|~{3,}")
+_FENCE_LINE = re.compile(r"[ \t]*(`{3,})[\w+#-]*[ \t]*")
 _ENDS_AS_SENTENCE = re.compile(r"[.!?][\"'’”)]?\s*$")
 _CODE_INDENT = 4
 _LINES_FOR_HINT = 200
 
 
-def line_units(lines: Iterable[str], name: str, hints: list[str]) -> Iterator[Unit | str]:
-    """Empty lines are units too. `hints` gets one if the file looks wrapped."""
+def line_units(lines: Iterable[str], name: str, hints: list[str] | None) -> Iterator[Unit | str]:
+    """Empty lines are units too.
+
+    `hints` is None if the user chose this format. Otherwise it gets one if the file looks wrapped or
+    like Markdown, whose fenced code is then left alone.
+    """
     previous, filled, continued = "", 0, 0
+    fence, first_fence = "", 0
     for number, raw in enumerate(lines, 1):
         if raw.startswith(BYTE_ORDER_MARK):
             yield BYTE_ORDER_MARK
@@ -26,9 +32,16 @@ def line_units(lines: Iterable[str], name: str, hints: list[str]) -> Iterator[Un
         continues = line.lstrip()[:1].islower() and (previous[-1:].isalpha() or previous.endswith(","))
         if number <= _LINES_FOR_HINT:
             filled, continued = filled + bool(line.strip()), continued + continues
-        yield Unit(number, [Text(line, _line_proses(line, continues))], raw)
+        if hints is not None and (marks := _FENCE_LINE.fullmatch(line)) and marks[1].startswith(fence):
+            fence, first_fence = "" if fence else marks[1], first_fence or number
+        yield Unit(number, [Text(line, [] if fence else _line_proses(line, continues))], raw)
         previous = line.rstrip()
-    if continued and 5 * continued >= filled:
+    if hints is not None and first_fence:
+        hints.append(
+            f"{name} has fenced code from line {first_fence}, which was left alone; "
+            "try --format markdown, or --format lines to read every line"
+        )
+    elif hints is not None and continued and 5 * continued >= filled:
         hints.append(f"{name} looks wrapped, but each line was read by itself; try --format wrapped")
 
 

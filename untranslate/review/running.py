@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from untranslate.errors import UserError
+from untranslate.formats.folders import unread_documents
 from untranslate.formats.opening import open_document
 from untranslate.formats.units import Document
 from untranslate.outputs import output_file
@@ -27,6 +28,9 @@ def run_request(request: Request) -> Summary:
     if request.decisions:
         request, reviewer = _with_decisions(request, request.decisions)
     jobs, summary = request.jobs(), Summary()
+    if not (request.fields or request.format) and (unread := unread_documents(request.inputs)):
+        counts = ", ".join(f"{count:,} .{name}" for name, count in unread.most_common())
+        summary.hints.append(f"passed over files that untranslate does not read: {counts}")
     engine = cache(request.engine)  # Loaded once the files and outputs are known to be in order.
     open_source = partial(
         open_document, format=request.format, fields=request.fields, track_changes=request.track_changes
