@@ -17,6 +17,7 @@ def binarise(
     valid: Path | None = None,
     test: Path | None = None,
 ) -> None:
+    """Write OUT/SPLIT.bin and OUT/SPLIT.idx for each split that is given."""
     symbols = Dictionary.load(str(dictionary))
     indices, unk, eos = symbols.indices, symbols.unk(), symbols.eos()
     out.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ from untranslate.runner.step import run_step
 
 
 def convert(checkpoint: Path, data: Path, out: Path) -> None:
+    """Write the folder OUT. DATA holds the dictionary."""
     FairseqConverter(str(checkpoint), str(data)).convert(str(out), force=True)
 
 

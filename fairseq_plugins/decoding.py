@@ -16,6 +16,7 @@ _CONTEXT = 3  # words that say where in the source an output has got to
 
 @contextmanager
 def without_dropout(model: nn.Module) -> Iterator[None]:
+    """Evaluation mode for the block, with gradients left on."""
     was_training = model.training
     model.eval()
     try:

@@ -36,6 +36,7 @@ def fitting(sentences: Any, max_length: int) -> np.ndarray:
 
 
 def pad_batch(sentences: Sequence[Tensor], dictionary: Dictionary) -> Tensor:
+    """[batch, time], padded on the right."""
     return data_utils.collate_tokens(list(sentences), dictionary.pad(), left_pad=False)
 
 
@@ -125,6 +126,7 @@ class PairDataset(FairseqDataset):
 
 
 def noised_rows(targets: np.ndarray) -> np.ndarray:
+    """Rows of a `PairDataset` whose source is a noised copy of the target."""
     return np.stack([np.full_like(targets, PairDataset.NOISED), targets], axis=1)
 
 

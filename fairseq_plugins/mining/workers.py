@@ -19,10 +19,12 @@ def _group() -> Any:
 
 
 def own_share(items: list[Item]) -> list[Item]:
+    """The items that fall to this worker."""
     return items[dist.get_rank() :: dist.get_world_size()] if dist.is_initialized() else items
 
 
 def sum_in_place(array: np.ndarray) -> None:
+    """Leave the sum of all workers' arrays in each."""
     if dist.is_initialized():
         dist.all_reduce(torch.from_numpy(array), group=_group())
 

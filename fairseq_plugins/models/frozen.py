@@ -12,6 +12,7 @@ from untranslate.errors import UserError
 
 
 def load_frozen(checkpoint: Path, task: object) -> nn.Module:
+    """The model in a checkpoint, without dropout or gradients."""
     if not checkpoint.is_file():
         raise UserError(f"the checkpoint {checkpoint} does not exist")
     try:

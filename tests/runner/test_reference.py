@@ -93,10 +93,10 @@ def test_settings_are_checked_against_each_other_only_once_each_is_right():
         load_config(DEMO_CONFIG, [disagreeing])
 
 
-def test_the_language_models_embeddings_have_its_width(demo_run):
+def test_the_language_models_embeddings_are_512_wide_and_its_states_are_not(demo_run):
     import torch
 
     import fairseq_plugins  # noqa: F401 (lets torch load the checkpoint)
 
-    table = torch.load(demo_run / "lm-finetune/checkpoint_best.pt")["model"]["decoder.embed_tokens.weight"]
-    assert table.size(1) == load_config(DEMO_CONFIG).lm.model.width
+    weights = torch.load(demo_run / "lm-finetune/checkpoint_best.pt")["model"]
+    assert weights["decoder.project_in_dim.weight"].shape == (load_config(DEMO_CONFIG).lm.model.width, 512)

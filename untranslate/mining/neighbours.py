@@ -62,6 +62,7 @@ def cells_and_probes(size: int) -> tuple[int, int]:
 
 
 def faiss_index(candidates: np.ndarray, *, exact: bool, on_gpu: bool) -> Any:
+    """An index of unit vectors [n, width], filled and ready to search."""
     import faiss
 
     cells, probes = cells_and_probes(len(candidates))

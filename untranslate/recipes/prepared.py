@@ -12,6 +12,7 @@ MIN_TRAINING_SENTENCES = 100
 
 
 def sentences_of(split: str, side: str) -> str:
+    """The file of a split's plain sentences, within the run folder."""
     return f"prepare/sentences/{split}.{side}.txt"
 
 

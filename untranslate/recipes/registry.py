@@ -28,6 +28,7 @@ def plan(config: Any) -> list[Stage]:
 
 
 def recipe_named(name: Any) -> Recipe:
+    """The recipe for the value of a config's `recipe`, which may be None."""
     folder = FOLDERS.get(str(name or next(iter(FOLDERS))))
     if not folder:
         raise UserError(f"recipe must be one of {', '.join(FOLDERS)}, not {name!r}")

@@ -70,6 +70,7 @@ def as_shell_script(stages: list[Stage], run: Path, resources: Resources) -> str
 
 
 def say(message: str) -> None:
+    """Tell the user of progress, on standard error."""
     print(message, file=sys.stderr, flush=True)
 
 

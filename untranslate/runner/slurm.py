@@ -48,6 +48,7 @@ def submission_script(stages: list[Stage], run: Path, config: RunSettings) -> st
 
 
 def check_selectors(stages: list[Stage], resources: Resources) -> None:
+    """Refuse SLURM options that are set for no stage of this config."""
     for selector in resources.slurm:
         if selector not in _GROUPS and not any(stage.is_called(selector) for stage in stages):
             raise UserError(f"resources.slurm.{selector}: name a stage of this config, or all, cpu or gpu")

@@ -63,6 +63,7 @@ def choose(dev: list[dict[str, Any]]) -> dict[str, str]:
 
 
 def route(outputs: Outputs, labels: list[str], choice: dict[str, str]) -> list[str]:
+    """For each segment, the output of the system that was chosen for its origin."""
     return [outputs[choice[label]][index] for index, label in enumerate(labels)]
 
 

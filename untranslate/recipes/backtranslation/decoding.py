@@ -16,6 +16,7 @@ FORCED = "+tag"
 
 
 def output_name(scored_set: str, forced: bool) -> str:
+    """The file of a system's translations of a set; `forced` is with the tag on."""
     return f"{scored_set}{FORCED if forced else ''}.txt"
 
 
@@ -36,6 +37,7 @@ def restore(
 
 
 def as_sentence(subwords: list[str], language: str) -> str:
+    """A model's output as plain text."""
     words = [word for word in join_subwords(subwords) if word != UNKNOWN]
     if (first := first_word(words)) is not None:
         words[first] = capitalise(words[first])

@@ -25,6 +25,7 @@ class ScoredSet:
 
 
 def load_sets(prepared: Path) -> dict[str, ScoredSet]:
+    """Dev and every test set, by name."""
     sets = {}
     for path in sorted((prepared / "sets").glob("*.json")):
         content = read_versioned(path, FORMAT, "a test set")

@@ -28,6 +28,7 @@ _DECODING_TOKENS = 1024  # at least the longest source
 
 
 def study_stages(study: Study) -> list[Stage]:
+    """The stages that the study needs, in running order."""
     stages, shards = [_prepare(study)], []
     if any(system.backtranslations for system in study.systems.values()):
         shards = [_backtranslate(study, index) for index in range(study.backtranslate.shards)]

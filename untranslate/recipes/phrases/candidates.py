@@ -34,6 +34,7 @@ class _Phrases(NamedTuple):
 
 
 def mine_candidates(corpus: Corpus, language: str, *, min_count: int, min_lean: float) -> list[Candidate]:
+    """Pairs of phrases that fill the same gaps, of which one leans further to the translations."""
     tables = {n: _frequent_phrases(corpus, n, language, min_count) for n in range(1, _LONGEST + 1)}
     phrases = [phrase for table in tables.values() for phrase in table.words]
     counts = np.concatenate([table.counts for table in tables.values()])  # [phrases, 2]

@@ -115,6 +115,7 @@ def look_up(table: np.ndarray, keys: np.ndarray) -> np.ndarray:
 
 
 def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items both begin with."""
     return len(list(takewhile(bool, map(eq, one, other))))
 
 

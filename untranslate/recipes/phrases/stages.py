@@ -21,6 +21,7 @@ def _warn_of_english_checkers(phrases: Phrases, language: str) -> None:
 
 
 def phrases_stage(config: RunSettings, phrases: Phrases, language: str) -> Stage:
+    """Mines phrase pairs and verifies them."""
     verify = step(
         *("phrases.steps", "verify", "prepare", work_folder("phrases")),
         # Outside the stage's folder, so that verdicts outlive a change of settings.
@@ -44,6 +45,7 @@ def phrases_stage(config: RunSettings, phrases: Phrases, language: str) -> Stage
 
 
 def synthetic_stage(config: RunSettings, synthetic: Synthetic, held_out: int) -> Stage:
+    """Makes sentence pairs from the verified phrase pairs."""
     work = work_folder("synthetic")
     options = synthetic.model_dump() | {"held_out": held_out, "seed": config.seed}
     commands = [step("phrases.steps", "synthesise", "prepare", PHRASE_PAIRS, work, **options)]

@@ -43,6 +43,7 @@ def verify(
     seed: int = 1,
     device: str = "auto",
 ) -> None:
+    """Write the candidates and the accepted pairs into OUT."""
     from untranslate.recipes.phrases.candidates import mine_candidates
     from untranslate.recipes.phrases.checkers import Entailment, Preference
     from untranslate.recipes.phrases.verification import REFUSALS, Verifier
@@ -97,6 +98,7 @@ def synthesise(
     held_out: int = 500,
     seed: int = 1,
 ) -> None:
+    """Write OUT/train.SIDE and OUT/valid.SIDE."""
     codec = Codec(prepared / "text")
     examples = synthesis.synthesise(_corpus(prepared), load_phrase_pairs(pairs), copies, seed)
     held_out = min(held_out, max(1, len(examples) // 10))

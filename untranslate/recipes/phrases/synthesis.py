@@ -17,6 +17,7 @@ _NEAR_MISSES = 0.25  # for each example of a pair: sentences that hold its phras
 
 
 def synthesise(corpus: Corpus, pairs: Sequence[PhrasePair], copies: int, seed: int) -> list[Example]:
+    """Training examples, made by running each pair backwards over originals."""
     rng, table = np.random.default_rng(seed), PhraseTable(pairs)
     swaps: dict[tuple[int, int], list[Edit]] = {}  # by the bounds of the sentence
     for pair in pairs:

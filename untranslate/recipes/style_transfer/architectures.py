@@ -9,6 +9,7 @@ PRETRAINED_VOCABULARY = 50_265
 
 
 def rewriter_flags(shape: Shape, max_length: int, pretrained: bool) -> dict[str, Any]:
+    """With `pretrained`, the layers are built as BART's."""
     flags = {"arch": "style_transformer", **shape_flags(shape, "encoder", "decoder")}
     flags |= {"max_source_positions": max_length, "max_target_positions": max_length}
     bart = {"layernorm_embedding": True, "no_scale_embedding": True, "activation_fn": "gelu"}
@@ -16,11 +17,14 @@ def rewriter_flags(shape: Shape, max_length: int, pretrained: bool) -> dict[str,
 
 
 def lm_flags(shape: Shape, max_length: int, pretrained: bool) -> dict[str, Any]:
+    """With `pretrained`, the layers are built as GPT-2's."""
     flags = {"task": "language_modeling", "arch": "transformer_lm", **shape_flags(shape, "decoder")}
     flags |= {"share_decoder_input_output_embed": True}
     flags |= {"sample_break_mode": "eos", "tokens_per_sample": max_length}
     gpt2 = {"decoder_learned_pos": True, "no_scale_embedding": True, "activation_fn": "gelu_accurate"}
-    return flags | gpt2 if pretrained else flags
+    # Without these, fairseq makes the word embeddings 512 wide and projects them.
+    widths = {"decoder_input_dim": shape.width, "decoder_output_dim": shape.width}
+    return flags | gpt2 | widths if pretrained else flags
 
 
 def shape_of(config: dict[str, Any]) -> Shape:

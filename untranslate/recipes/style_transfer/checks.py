@@ -15,6 +15,7 @@ from untranslate.runner.preflight import model_config
 
 
 def warn_if_never_joint(name: str, system: System) -> None:
+    """Warn of a joint system that would end up purely supervised."""
     if system.alpha < 1 and system.updates <= system.unsupervised_start:
         say(
             f"warning: {name} ends at update {system.updates}, before its unsupervised losses start; "

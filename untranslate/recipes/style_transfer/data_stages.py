@@ -32,6 +32,7 @@ def _binarise_piles(work: str, *names: str) -> list[Command]:
 
 
 def prepare_stage(config: Config) -> Stage:
+    """From the user's files to sentences, subwords and fairseq's datasets."""
     work = work_folder("prepare")
     options = config.data.model_dump(exclude={"folder", *SIDES})
     files = config.data.original, config.data.translated
@@ -50,6 +51,7 @@ def prepare_stage(config: Config) -> Stage:
 
 
 def pretrained_stage(config: Config, models: Pretrained) -> Stage:
+    """Converts BART and GPT-2, and encodes the prepared sentences in their subwords."""
     work, names = work_folder("pretrained"), [models.rewriter, models.lm]
     commands = [
         command(
@@ -70,6 +72,7 @@ def pretrained_stage(config: Config, models: Pretrained) -> Stage:
 
 
 def given_stage(config: Config, given: GivenPairs) -> Stage:
+    """Encodes the user's own pairs, less those that overlap dev or test."""
     work, text = work_folder("given"), f"{config.encoded}/text"
     options = given.model_dump() | {"held_out": config.validation.sentences, "seed": config.seed}
     commands = [
@@ -82,6 +85,7 @@ def given_stage(config: Config, given: GivenPairs) -> Stage:
 
 
 def roundtrip_stage(config: Config, roundtrip: RoundTrip) -> Stage:
+    """Makes and encodes pairs of a machine translation and its original, for validation."""
     work, text = work_folder("roundtrip"), f"{config.encoded}/text"
     commands, reads = [], [f"{text}/*"]
     files = [roundtrip.original or f"{work}/original.txt", roundtrip.translated or f"{work}/translated.txt"]
@@ -124,6 +128,7 @@ def generation_input(config: Config) -> Path | str:
 
 
 def generate_stage(config: Config, system: str) -> Stage:
+    """Rewrites the test translations with a system's best checkpoint, and no guard."""
     name, source = f"generate-{system}", generation_input(config)
     work, checkpoint, text = work_folder(name), f"{system}/checkpoint_best.pt", f"{config.encoded}/text"
     commands = [
@@ -157,6 +162,7 @@ def generate_stage(config: Config, system: str) -> Stage:
 
 
 def export_stage(config: Config) -> Stage:
+    """Makes the model folder that `untranslate rewrite` reads."""
     system, model = config.export.system or list(config.systems)[-1], f"{work_folder('export')}/model"
     checkpoint = f"{system}/checkpoint_best.pt"
     names = {side: getattr(config.data, side).name for side in SIDES}

@@ -15,6 +15,7 @@ _UNTRANSLATE = ("python", "-m", "untranslate")
 
 
 def judge_stages(config: Config) -> list[Stage]:
+    """Trains the linear judge, and the encoder judge if the config has one."""
     files = {side: sentences_of("train", side) for side in SIDES}
     files |= {f"dev_{side}": sentences_of("valid", side) for side in SIDES}
     stages = []
@@ -38,6 +39,7 @@ def judge_stages(config: Config) -> list[Stage]:
 
 
 def evaluate_stage(config: Config) -> Stage:
+    """Scores every system's output with `untranslate evaluate`."""
     source, original = generation_input(config), sentences_of("test", "original")
     outputs = {name: f"generate-{name}/output.txt" for name in config.systems}
     judges = [f"{stage.name}/{stage.name.removeprefix('judge-')}" for stage in judge_stages(config)]
@@ -77,6 +79,7 @@ def evaluate_stage(config: Config) -> Stage:
 
 
 def report_stage(trainings: list[str]) -> Stage:
+    """Writes the page and the table, with the curves of the stages `trainings`."""
     report = step("style_transfer.run_report", "evaluate/metrics.json", work_folder("report"), *trainings)
     reads = [
         "evaluate/metrics.json",

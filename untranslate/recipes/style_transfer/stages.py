@@ -16,6 +16,7 @@ from untranslate.runner.stage import Recipe, Stage
 
 
 def stages_of(config: Config) -> list[Stage]:
+    """The stages that the config needs, in running order."""
     stages = [prepare_stage(config)]
     if config.pretrained:
         stages.append(pretrained_stage(config, config.pretrained))

@@ -42,6 +42,7 @@ def _size(config: Config) -> int:
 
 
 def dae_stage(config: Config) -> Stage:
+    """Pretrains the rewriter as a denoiser."""
     assert config.dae
     options = {"task": "sentence_denoising", "criterion": "cross_entropy", **_rewriter(config)}
     train = train_command(config, "dae", f"{BIN}/all", config.dae, 0.98, **options)
@@ -57,6 +58,7 @@ def dae_stage(config: Config) -> Stage:
 
 
 def lm_stages(config: Config) -> list[Stage]:
+    """Trains the language model on all text, unless it is pretrained, and then on the originals."""
     stages, start, text = [], "pretrained/lm.pt" if config.pretrained else None, f"{config.encoded}/text"
     for phase, data in (("pretrain", "all"), ("finetune", "original")):
         name, training = f"lm-{phase}", getattr(config.lm, phase)
@@ -78,6 +80,7 @@ def lm_stages(config: Config) -> list[Stage]:
 
 
 def system_stage(config: Config, name: str) -> Stage:
+    """Trains the system `name` with the task `style_transfer`."""
     system, validation = config.systems[name], config.validation
     parallel = system.validate_on not in ("htr", "mtr")
     train_pairs = _PAIRS.get(system.pairs)
