@@ -41,3 +41,10 @@ def codec(tmp_path_factory):
     text += [" ".join(string.printable[:94]), "So we see that it is yes, and they say no; he said so too."]
     folder = tmp_path_factory.mktemp("codec")
     return learn_codec(lambda: text, SentenceSplitter.learn(text, "en"), folder, merges=600, max_length=64)
+
+
+@pytest.fixture(scope="session")
+def tiny_models(tmp_path_factory):
+    from stand_ins import save_models
+
+    return save_models(tmp_path_factory.mktemp("models"))
