@@ -30,3 +30,26 @@ def tiny_bart(tmp_path_factory):
         optimiser.zero_grad()
     bart.model.save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_deberta(tmp_path_factory):
+    import tokenizers
+    import torch
+    import transformers
+
+    folder, subwords = tmp_path_factory.mktemp("deberta"), tokenizers.SentencePieceUnigramTokenizer()
+    texts = [text for pair in toy_pairs(200, 0) for text in pair]
+    symbols = ["[PAD]", "[CLS]", "[SEP]", "[UNK]"]
+    subwords.train_from_iterator(texts, 100, show_progress=False, special_tokens=symbols, unk_token="[UNK]")
+    transformers.PreTrainedTokenizerFast(tokenizer_object=subwords._tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    config = transformers.DebertaV2Config(
+        **{"vocab_size": 100, "hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2},
+        **{"intermediate_size": 64, "relative_attention": True, "max_relative_positions": 64},
+        **{"pos_att_type": ["p2c", "c2p"], "share_att_key": True, "norm_rel_ebd": "layer_norm"},
+        position_biased_input=False,
+        initializer_range=0.1,
+    )
+    transformers.DebertaV2Model(config).save_pretrained(folder)
+    return folder

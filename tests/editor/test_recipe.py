@@ -38,6 +38,21 @@ def test_a_move_is_one_proposal(run):
     assert [d.proposal.changes for d in outcome.decisions] == [(Change(0, 2, "So we"), Change(16, 26, ""))]
 
 
+def test_a_check_learns_from_labels_which_edits_to_keep(run, tiny_deberta, tmp_path):
+    grades = {"read": 0, "wrote": 1, "sent": 2, "kept": 3, "found": 3}
+    pairs = [(before, after) for before, after in toy_pairs(1200, 3) if before != after]
+    rows = [row_of(*pair, grade=grades[pair[0].split()[1]]) for pair in pairs]
+    labels = write_rows(tmp_path / "labels.jsonl", rows)
+    settings = sets(f"data.edits={labels}", f"data.labels={labels}", "language=de", f"editor.start={run}")
+    editor = sets("editor.passes=1", "editor.lr=0.00001")
+    check = sets(f"check.start={tiny_deberta}", "check.practice=50", "check.passes=3", "check.lr=0.003")
+    untranslate("run", ROOT / "configs/editor.yaml", "--out", tmp_path / "run", *settings, *editor, *check)
+    before = [before for before, _ in pairs[:40]]
+    expected = [after if grades[before.split()[1]] == 3 else before for before, after in pairs[:40]]
+    assert Rewriter(tmp_path / "run", threads=1).rewrite(before) == expected
+    assert Rewriter(tmp_path / "run", threads=1, strength=0).rewrite(before) == before
+
+
 def test_each_cut_or_missing_file_of_the_folder_is_named(run, tmp_path):
     model = shutil.copytree(run / "export/model", tmp_path / "model")
     for path in [path for path in model.rglob("*.*") if path.name != "README.md"]:

@@ -13,7 +13,7 @@ FORMAT = 1
 MANIFEST, CARD = "model.json", "README.md"
 EDITOR_KIND = "editor"  # A manifest with no kind is that of a fairseq model.
 BUNDLED = {name: Path(__file__).parent.parent / "models" / name for name in ("editor", "phrases")}
-_DEFAULT = "phrases"
+_DEFAULT = "editor"
 
 
 def model_folder(model: Model) -> Path:

@@ -83,7 +83,7 @@ def rounded(model: nn.Module, step: float) -> Weights:
     weights: Weights = {}
     for name, module in model.named_modules():
         if isinstance(module, nn.Linear | nn.LayerNorm):
-            weights |= {f"{name}.{key}": value.numpy() for key, value in module.state_dict().items()}
+            weights |= {f"{name}.{key}": value.numpy().copy() for key, value in module.state_dict().items()}
         if isinstance(module, nn.Linear):
             weights |= quantise(f"{name}.weight", weights[f"{name}.weight"], step)
     return weights

@@ -25,7 +25,7 @@ class Grade(IntEnum):
 
 
 _COSTS = np.array([3.0, 2.0, 1.0, 1.0])  # by grade: a harmful edit costs three needless ones
-_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.1: 0.8, 0.5: 0.4, 1.0: 0.15}  # by strength, and straight lines between
+_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.1: 0.8, 0.5: 0.3, 1.0: 0.1}  # by strength, and straight lines between
 _EVIDENCE = ("first", "written", "weakest", "copying", "advantage")
 _LONG_WORD = 5
 _HIDDEN_RUN = re.compile(f"{HIDDEN}+")
