@@ -63,8 +63,8 @@ def read_decisions(path: Path) -> Decisions:
 def accepted_edits(decisions: Decisions, sources: Sequence[Path]) -> dict[Path, list[ReviewedEdit]]:
     """For each source. A file may have moved since the review, but none may have changed."""
     by_digest = defaultdict(list)
-    for source in sources:
-        by_digest[sha256(source)].append(source)
+    for path in sources:
+        by_digest[sha256(path)].append(path)
     accepted: dict[Path, list[ReviewedEdit]] = {}
     for reviewed in decisions.files:
         alike = by_digest[reviewed.sha256]
