@@ -8,6 +8,7 @@ from untranslate.meaning.nouns import is_common_noun
 from untranslate.rewriting.outside import outside_guard
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.rewriting.proposals import Proposal
+from untranslate.rewriting.rules import broken_rule
 from untranslate.text.passages import Passage, changes_between
 
 LISTS = {language: load_word_lists(language) for language in ("en", "de")}
@@ -17,8 +18,11 @@ en | It seems that the pump is broken. | The pump is broken. | changes a hedge
 en | You should leave. | You must leave. | changes a duty
 en | Some towns have a library. | All towns have a library. | changes a quantifier
 en | The shop opened at nine. | The shop opens at nine. | changes the tense
+en | The team makes use of maps. | The team used maps. | changes the tense
 en | We left before the vote. | We left after the vote. | changes a link
 en | The bank sued the farmer. | The farmer sued the bank. | changes who does what
+en | The bank sued the farmer. | The bank was sued by the farmer. | changes who does what
+en | The bank sued the farmer. | The farmer was sued by the bank. |
 en | Rents have risen. | Rents have fallen. | says the opposite
 en | The step is legal. | The step is illegal. | says the opposite
 en | We signed the lease. | We signed the lease gladly. | adds words of its own
@@ -49,6 +53,25 @@ de | Aus diesem Grund stimme ich zu. | Deshalb stimme ich zu. |
 def test_what_the_word_lists_refuse(case):
     language, before, after, refusal = map(str.strip, case.split("|"))
     assert changed_claim(before, after, LISTS[language]) == (refusal or None)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_sound"),
+    [
+        ("I should therefore like to speak.", "So I would like to speak.", True),
+        ("I should therefore like to speak.", "I would like to speak.", False),
+        ("I should like to thank you.", "May I thank you.", True),
+        ("We express our thanks to you.", "We thank you.", True),
+        ("It closed on account of the rain.", "It closed because of the rain.", True),
+        ("It closed on account of the rain.", "It closed in the rain.", False),
+        ("It ought always to be free.", "It should always be free.", True),
+        ("Neither will I go.", "Nor will I go.", True),
+        ("It does not exceed a metre.", "It is no longer than a metre.", True),
+        ("We do not go.", "We never go.", False),
+    ],
+)
+def test_a_link_or_a_negation_may_change_its_wording_only(before, after, is_sound):
+    assert (broken_rule(before, changes_between(before, after), "en") is None) == is_sound
 
 
 @pytest.mark.parametrize(

@@ -51,6 +51,13 @@ def test_a_move_or_a_free_rewrite_is_one_proposal(old, new):
     assert alone(old, new) == [new]
 
 
+def test_a_new_word_is_not_trusted_beside_a_harmful_edit():
+    old = "We desire a plan for the whole of the town, and it may cost a little more than the last."
+    good = old.replace("desire", "want")
+    assert rewrite(old, good) == good
+    assert rewrite(old, good.replace("may cost a little", "will cost")) == old
+
+
 def test_spaces_and_the_style_of_quotes_are_no_edit():
     assert alone("It’s  a “fair”\u00a0deal – or so.", 'It\'s a "fair" deal - or so.') == []
 

@@ -133,17 +133,17 @@ _KINDS = {
 # What even a free edit may not add or drop. Any word of a line may stand for another of it.
 _FIRM_KINDS = {
     "en": """
-    (would|should|'d) (\\w+ )?like|not (only|just)|as well as|so (that|as|far|much|many)|in so far|even though|all the more
-    therefore|thus|hence|consequently|accordingly|as a (result|consequence)|why|for th(is|at) reason|so|because|since|due to|owing to|thanks to
-    but|however|yet|nevertheless|nonetheless|although|though|despite|in spite|whereas
+    (would|should|'d)(?= (\\w+ )?like(?!\\S))|not (only|just)|as well as|so (that|as|far|much|many)|in so far|even though|all the more|may i|(do|does|did|done|doing) so|ha(ve|s|d) to do with|(my|our|sincere|heartfelt|warm|special) thanks to
+    therefore|thus|hence|consequently|accordingly|as a (result|consequence)|why|for th(is|at) reason|so|because|since|due to|owing to|thanks to|on account of
+    but|however|yet|nevertheless|nonetheless|although|though|despite|in spite|whereas|even so
     unless
     must|needs? to|needed to|ha(ve|s|d|ving) to|necessary|need|needs|needed|obliged|required
-    should|ought to
+    should|ought
     may|might|perhaps|maybe|possibly
     probably|likely
     only|solely|merely|exclusively
     even
-    always
+    always|at all times
     often|frequently
     almost|nearly
     """,
@@ -165,11 +165,17 @@ _FREE = {"en": "kind0"}
 _STAND_INS = {
     "because": "as|given|for|with|by|through|then",
     "since": "as|given",
+    "so": "means|meant|meaning|result|then",
+    "despite": "though",
+    "whereas": "while",
+    "why": "reason",
+    "need": "require",
+    "needs": "requires",
     "due to": "from|by|of|through|with",
     "thanks to": "by|through|with",
     "only": "just|alone|until",
     "merely": "just|simply",
-    "may": "can|could|let",
+    "may": "can|could|let|possible",
     "might": "could",
 }
 

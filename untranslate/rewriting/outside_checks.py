@@ -7,8 +7,9 @@ from untranslate.meaning.claims.entailment import around_the_change
 from untranslate.meaning.claims.rules import changed_claim, changes_content
 from untranslate.meaning.claims.word_lists import WordLists
 from untranslate.rewriting.proposals import Proposal, Verdict
-from untranslate.rewriting.proposers.rewrites.alignment import CARELESS
+from untranslate.rewriting.proposers.rewrites.alignment import DOUBTS
 
+_CARELESS = 2  # doubts about one sentence. A careful editor, too, often sets off one rule.
 _STEEPNESS = 3  # The model is sure of most sound edits, so the middle strength asks for 0.875.
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[float]]
@@ -28,8 +29,8 @@ class ClaimCheck:
         if fault := changed_claim(before, after, self.lists):
             return fault
         # No check tells a synonym from a near one, so another word is taken on trust.
-        if proposal.evidence.get(CARELESS) and changes_content(before, after, self.lists):
-            return "rewords a sentence whose rewrite changes a claim elsewhere"
+        if proposal.evidence.get(DOUBTS, 0) >= _CARELESS and changes_content(before, after, self.lists):
+            return "rewords a sentence whose rewrite has faults elsewhere"
         return None
 
 

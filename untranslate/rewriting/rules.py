@@ -13,7 +13,7 @@ from untranslate.text.tokens import first_word, plain_typography, words_of
 
 _PAIRED_MARKS = '"()[]?!'
 _PROSE_MARKS = frozenset(" ,.;:'-" + _PAIRED_MARKS)
-_SAME_NEGATION = {"'t": "not", "cannot": "not"}
+_SAME_NEGATION = {"'t": "not", "cannot": "not", "no": "not", "neither": "nor"}
 
 
 def broken_rule(sentence: str, changes: Sequence[Change], language: str) -> str | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from untranslate.errors import UserError
 from untranslate.formats.folders import find_files
+from untranslate.formats.glossary import read_glossary
 from untranslate.formats.opening import open_document
 from untranslate.formats.units import Unit
 from untranslate.outputs import output_file
@@ -18,7 +19,6 @@ from untranslate.rewriting.outside import outside_engine, spending
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.teaching.lessons import Lesson, lessons_of
 from untranslate.teaching.markers import find_markers
-from untranslate.text.lines import read_lines
 from untranslate.text.sentences import SentenceSplitter
 
 
@@ -45,7 +45,7 @@ def write_edits(
     with output_file(output, inputs=read) as stream:
         units = _read(sources, format, fields)
         markers = _markers(units, original) if original else None
-        terms = list(read_lines(keep)) if keep else []
+        terms = read_glossary(keep) if keep else []
         engine = outside_engine(outside, sources[0], keep=terms, markers=markers, **guard_options)
         lessons = list({lesson.as_json(): lesson for lesson in _lessons(engine, units)}.items())
         _say(_summary([lesson for _, lesson in lessons]))

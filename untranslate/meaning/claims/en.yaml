@@ -83,11 +83,14 @@ kinds:
     - {words: "could", stand_ins: "can|might|may|able|unable|possible|impossible|would|managed|liable"}
     - {words: "can|able|unable|capable", stand_ins: "could|may|(im)?possible|possibility|position|(allow|enable|permit|let)(s|ed|d|ing)?|\\w+[ai]ble|manag\\w+|ability|to", once: true}
     - {words: "seems?|seemed|seemingly|appears? to|apparently", stand_ins: "appear\\w*|looks?|sounds?|thinks?|find|impression|strikes"}
-    - {words: "allegedly|reportedly|supposedly|so called", stand_ins: "alleged|reported|supposed|said|known|called"}
+    - {words: "allegedly|reportedly|supposedly|so called|(said|thought|believed|reported|rumoured|alleged) to", stand_ins: "alleged|reported|supposed|said|known|called"}
     - words: thinks?|believes?|(i|we) (feel|consider|regard|find|suspect)|(my|our) (\w+ |point of )?(opinion|view|mind)|of the (opinion|view)|as (i|we) see it
       stand_ins: think|believe|see|seems?|view|for (me|us)|to me|convinced|concerned|feels?|considers?
       once: true
     - {words: "in principle|in theory|theoretically", stand_ins: "basically|essentially"}
+    - words: propos(es?|ed|ing|als?)|plan(s|ned|ning)|intends?|intention|expect(s|ed)?|promis(es?|ed)|estimat(es?|ed)
+      stand_ins: plans?|suggest\w*|mov\w+|tabl\w+|put|aim\w*|means?|want\w*|going|idea|await\w*|anticipat\w+|likely|set|pledg\w+
+      once: true
     - {words: "tends? to|tended to", stand_ins: "tendency|usually|generally|often|inclined"}
     - {words: "hopes?|hoped|hopefully|hoping", stand_ins: "trust"}
     - {words: "certainly|undoubtedly|definitely|surely|(no|without) doubt", stand_ins: "indeed|clearly|sure|certain"}
@@ -184,13 +187,16 @@ forms:
 # `not_after`, what looks like such a verb is a noun or a participle.
 tenses:
   verbs:
-    - is|are|am|do|does|make|take|give|come|go|get|hold|pay|carry|bring|\w{2,}[^sui\W]s
+    - is|are|am|do|does|make|take|give|go|get|hold|pay|carry|bring|\w{2,}[^sui\W]s
     - >-
-      was|were|had|did|\w{2,}[^e\W]ed|agreed|came|went|took|gave|made|got|held|paid|brought|said|told|saw|knew|thought|found|
+      was|were|had|did|\w+[^e\W]ed|agreed|came|went|took|gave|made|got|held|paid|brought|said|told|saw|knew|thought|found|
       began|became|grew|rose|fell|left|lost|won|met|led|kept|felt|sent|spent|built|bought|sold|chose|wrote|spoke|ran|stood
   not_after: >-
     an?|the|these|those|my|our|your|his|her|its|their|s|some|many|all|any|no|of|to|in|on|at|by|for|from|with|as|
     be|been|being|is|are|am|was|were|has|have|had|having|not|will|would|can|could|must|should|may|might
+
+# A passive with its agent may come or go only if words change places, or in the place of a `stand_ins`.
+passive: {words: '(is|are|was|were|be|been) (\w+ly )?(\w+(ed|en)|made|paid|sent|led|held|told|bought|sold) by', stand_ins: part|from|result|due|given|received|undergone}
 
 articles: the|an?|mr|mrs|ms
 # Two words that one of these joins may change places.

@@ -12,6 +12,7 @@ Words = list[str]
 Differences = list[tuple[Words, Words]]
 
 _MOST_WORDS_CONDENSED = 1  # So many more words of content may go than come, or come than go.
+_PARAPHRASE = 3  # New words of content in one sentence.
 _MOST_CHARACTERS_GAINED = 4
 _LONGEST_REWORDING = 12  # Words of any sort that may go when new words of content come.
 _MOST_WORDS_EXCHANGED = 3  # Each is a chance for a shift of meaning too fine for the entailment model.
@@ -20,6 +21,12 @@ _MOST_WORDS_EXCHANGED = 3  # Each is a chance for a shift of meaning too fine fo
 def changed_claim(before: str, after: str, lists: WordLists) -> str | None:
     """Why `after` may not stand for `before`, if a rule says so."""
     return next(_faults(before, after, lists), None)
+
+
+def doubts(before: str, after: str, lists: WordLists) -> int:
+    """How many faults a rewrite has. Many new words count as one more, for it is then a paraphrase."""
+    new_words = _content_only_in(lists.words(after), lists.words(before), lists)
+    return len(list(_faults(before, after, lists))) + (len(new_words) >= _PARAPHRASE)
 
 
 def changes_content(before: str, after: str, lists: WordLists) -> bool:
@@ -45,7 +52,7 @@ def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
         _other_tense(old[:a], old[a:b], new[c:d], lists) for kind, a, b, c, d in steps if kind == "replace"
     ):
         yield "changes the tense"
-    if _swaps_roles(old, new, lists):
+    if _swaps_roles(old, new, lists) or _turns_only_the_verb(old, new, differences, lists):
         yield "changes who does what"
     yield from _unmatched_content(old, new, differences, lists)
 
@@ -95,6 +102,17 @@ def _swaps_roles(old: Words, new: Words, lists: WordLists) -> bool:
         if swapped and stays and not all(matches(lists.coordinators, word) for word in between):
             return True
     return False
+
+
+def _turns_only_the_verb(old: Words, new: Words, differences: Differences, lists: WordLists) -> bool:
+    """Whether a passive comes or goes while all else stays in place: "A asked B", "A was asked by B"."""
+    if not (passive := lists.passive) or count_matches(passive.words, old) == count_matches(
+        passive.words, new
+    ):
+        return False
+    gone, come = ({word for sides in differences for word in sides[side]} for side in (0, 1))
+    is_moved = any(not lists.is_grammar(word) for word in gone & come)
+    return not is_moved and not any(matches(passive.stand_ins, word) for word in gone ^ come)
 
 
 def _unmatched_content(old: Words, new: Words, differences: Differences, lists: WordLists) -> Iterator[str]:

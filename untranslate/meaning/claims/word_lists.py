@@ -71,6 +71,7 @@ class WordLists(BaseModel):
     opposites: dict[str, list[list[Pattern]]] = {}
     forms: dict[str, list[tuple[Pattern, str]]] = {}
     tenses: Tenses = Tenses(verbs=[])
+    passive: Kind | None = None
     articles: Pattern | None = None
     coordinators: Pattern | None = None
     chatter: list[Pattern] = []

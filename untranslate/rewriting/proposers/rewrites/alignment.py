@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import combinations, pairwise
 
-from untranslate.meaning.claims.rules import changed_claim
+from untranslate.meaning.claims.rules import doubts
 from untranslate.meaning.claims.word_lists import WordLists
 from untranslate.rewriting.proposals import Proposal
 from untranslate.text.passages import Change, Span, word_spans
 from untranslate.text.tokens import HIDDEN, model_view, plain_typography
 
-CARELESS = "careless"  # The evidence that the rewrite of the whole sentence changes a claim.
+DOUBTS = "doubts"  # A proposal's evidence: how many there are about the rewrite of its whole sentence.
 
 _FREE_BELOW = 0.5  # The share of a sentence's words that stay in place.
 _NEAR = 1  # Changes with no more words between them are one.
@@ -50,7 +50,7 @@ def proposals_between(text: str, sentences: Sequence[Span], rewrite: str, lists:
         size = sum(sentence[0] <= a < sentence[1] for a, _ in tokens)
         groups = _groups(own, size, lists)
         whole = Proposal(sentence, tuple(hunk.change for hunk in own)).before_and_after(text)
-        evidence = {CARELESS: float(len(groups) > 1 and changed_claim(*whole, lists) is not None)}
+        evidence = {DOUBTS: doubts(*whole, lists)} if len(groups) > 1 else {}
         for group in groups:
             proposals.append(Proposal(sentence, tuple(hunk.change for hunk in group), evidence=evidence))
     return sorted(proposals, key=lambda proposal: proposal.span)
