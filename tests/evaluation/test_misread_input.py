@@ -2,7 +2,7 @@ import json
 import unicodedata
 
 import pytest
-from helpers import invoke, write_lines
+from helpers import SMALL_ENCODER, invoke, write_lines
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -74,3 +74,26 @@ def test_edits_found_by_windows_give_the_output(source, output):
     for edit in reversed(line_edits(source, output)):
         words = edited_words(words, [edit])
     assert words == output
+
+
+@pytest.mark.parametrize(("name", "layer"), [("distilroberta-base", 5), ("my-model", None)])
+def test_a_bertscore_model_is_read_at_its_tuned_layer_or_gets_a_note(tmp_path, name, layer):
+    from huggingface_hub import snapshot_download
+
+    folder = tmp_path / name
+    folder.symlink_to(
+        snapshot_download(SMALL_ENCODER, allow_patterns=["config.json", "*.safetensors", "tok*"])
+    )
+    text = write_lines(tmp_path / "s", ["Yes."])
+    options = "--metrics", "bertscore", "--bertscore-model", folder, "--json"
+    done = invoke("evaluate", "--source", text, "--output", text, *options)
+    assert f"{name}_L{layer or 6}" in done.stdout
+    assert ("no tuned layer" in done.stderr) == (layer is None)
+
+
+def test_the_tuned_layers_are_those_of_bert_score():
+    from bert_score.utils import model2layers
+
+    from untranslate.evaluation.bertscore import _LAYERS
+
+    assert _LAYERS.items() <= {(name.rpartition("/")[2], layer) for name, layer in model2layers.items()}
