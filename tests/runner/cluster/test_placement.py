@@ -1,12 +1,16 @@
 """What workers are told, on clusters and GPUs that the tests do not have."""
 
 from itertools import pairwise
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from helpers import DEMO_CONFIG
 
+from untranslate import UserError
 from untranslate.recipes.registry import load_config
 from untranslate.recipes.style_transfer.training_stages import dae_stage
+from untranslate.rewriting.proposers.seq2seq.decoder import Decoder
 from untranslate.runner.local import run_stages
 from untranslate.runner.settings import Resources
 from untranslate.runner.stage import Stage, command
@@ -43,3 +47,34 @@ def test_srun_is_told_the_jobs_cpus(tmp_path, monkeypatch):
     show = command("printenv", "SRUN_CPUS_PER_TASK", stdout="a.partial/out")
     run_stages([Stage("a", [show], {})], tmp_path, Resources())
     assert (tmp_path / "a/out").read_text() == "6\n"
+
+
+@pytest.fixture
+def gpu_without_libraries(monkeypatch):
+    """Returns the devices that CTranslate2 was asked for."""
+    asked = []
+
+    def translator(weights, device, **_):
+        asked.append(device)
+        return Mock(translate_batch=Mock(side_effect=RuntimeError("Library libcublas.so.12 is not found")))
+
+    monkeypatch.setattr("ctranslate2.Translator", translator)
+    return asked
+
+
+def decoder(device):
+    return Decoder(Path("weights"), beam=1, max_length=8, device=device, threads=1)
+
+
+def test_ctranslate2_takes_a_gpu_only_when_asked(gpu_without_libraries):
+    decoder("auto")
+    with pytest.raises(UserError, match=r"libcublas.*use the device cpu"):
+        decoder("cuda").decode([["a"]])
+    assert gpu_without_libraries == ["cpu", "cuda"]
+
+
+def test_cuda_is_not_used_in_a_fork(gpu_without_libraries, monkeypatch):
+    inherited = decoder("cuda")
+    monkeypatch.setattr("os.getpid", lambda: 0)
+    with pytest.raises(UserError, match="does not survive a fork"):
+        inherited.decode([["a"]])

@@ -1,5 +1,6 @@
 """The layout of a fairseq model's folder. It holds data alone: text, JSON and CTranslate2's weight file."""
 
+import gzip
 import json
 import zlib
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from untranslate.text import codec
 from untranslate.text.lines import read_lines
 
 WEIGHTS, LEXICON = "weights", "lexicon.json.gz"
+_VOCABULARY = f"{WEIGHTS}/shared_vocabulary.json"
 _FAIRSEQ_SYMBOLS = 4
 _LEAST_CASED = 0.9  # A word that only ever starts a sentence has no entry.
 
@@ -29,14 +31,19 @@ class ModelFolder:
         manifest = read_manifest(folder)
         verify_checksums(folder, manifest.get("checksums"))
         try:
-            lexicon = Lexicon.load(folder / LEXICON)
+            lexicon = _load_lexicon(folder / LEXICON)
             if "checksums" not in manifest and (cut := _cut_text_file(folder, lexicon)):
                 raise UserError(f"{folder / cut} is damaged: it has been cut")
             return cls(folder / WEIGHTS, codec.Codec(folder), lexicon, int(manifest["beam"]))
-        except (EOFError, zlib.error):
-            raise UserError(f"{folder / LEXICON} is damaged") from None
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise UserError(f"the model folder {folder} is damaged: {error}") from None
+
+
+def _load_lexicon(path: Path) -> Lexicon:
+    try:
+        return Lexicon.load(path)
+    except (EOFError, zlib.error, gzip.BadGzipFile, ValueError):
+        raise UserError(f"{path} is damaged") from None
 
 
 def _cut_text_file(folder: Path, lexicon: Lexicon) -> str | None:
@@ -45,7 +52,10 @@ def _cut_text_file(folder: Path, lexicon: Lexicon) -> str | None:
         if not (folder / name).read_bytes().endswith(b"\n"):
             return name
     symbols = [line.rpartition(" ")[0] for line in read_lines(folder / codec.DICTIONARY)]
-    converted = json.loads((folder / WEIGHTS / "shared_vocabulary.json").read_bytes())
+    try:
+        converted = json.loads((folder / _VOCABULARY).read_bytes())
+    except ValueError:
+        return _VOCABULARY
     if len(symbols) + _FAIRSEQ_SYMBOLS < len(converted):
         return codec.DICTIONARY
     merged = {line.replace(" ", "").removesuffix("</w>") for line in read_lines(folder / codec.CODES)}
