@@ -3,6 +3,8 @@ import re
 
 import numpy as np
 import pytest
+import yaml
+from forked import run_forked
 from helpers import ROOT, lines_of, untranslate, write_lines
 
 from untranslate.errors import UserError
@@ -14,6 +16,7 @@ from untranslate.recipes.backtranslation.decoding import as_sentence
 from untranslate.recipes.registry import load_config, plan
 from untranslate.runner.slurm import _as_yaml
 from untranslate.runner.stage import select, settings_of
+from untranslate.runner.training_log import logged
 from untranslate.text.codec import TAG
 
 
@@ -23,7 +26,7 @@ def share_with(word, path):
 
 def test_the_study_from_end_to_end(study_config, tmp_path):
     run = tmp_path / "run"
-    table = untranslate("run", study_config, "--out", run).stdout
+    table = run_forked(study_config, run).stdout
 
     real = lines_of(run / "prepare/subwords/train.fr")
     sources = lines_of(run / "mix-tagged-bt/train.fr")
@@ -51,6 +54,29 @@ def test_the_study_from_end_to_end(study_config, tmp_path):
     more = untranslate("run", study_config, "--out", run, "--dry-run", "--set", "backtranslate.beam=3").stdout
     current = set(re.findall(r"# (\S+) \(up to date\)", more))
     assert current == {"prepare", "mono", "reverse", "mix-vanilla", "train-vanilla", "generate-vanilla"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "changes", "tests"),
+    [
+        ("backtranslation-paper-low", [], ["toy"]),  # It differs from the high one in sizes alone.
+        ("studies/backtranslation-europarl-equal", ["training.warmup=2"], ["toy", "toy, seed 2"]),
+    ],
+)
+def test_the_large_studies_with_their_sizes_shrunk(study_config, tmp_path, name, changes, tests):
+    toy, run = yaml.safe_load(study_config.read_text()), tmp_path / "run"
+    files = toy["data"] | {"folder": ".", "mono_top_up": None}
+    files["tests"] |= dict.fromkeys(("newstest2017", "newstest2018", "newstest2019", "test"))
+    small = {"fp16": False, "source": "fr", "data": files, "model": toy["model"]}
+    study_config.write_text(yaml.safe_dump({"extends": f"{ROOT}/configs/{name}.yaml", **small}))
+    sizes = "training.updates=6", "training.save_every=4", "training.max_tokens=128", "backtranslate.shards=1"
+    done = run_forked(study_config, run, *sizes, "data.pairs=300", "data.mono_lines=40", *changes)
+
+    assert "unequal updates" not in done.stderr
+    assert {tuple(logged(folder, "valid")) for folder in run.glob("train-*")} == {(4, 6)}
+    assert list(json.loads((run / "evaluate/metrics.json").read_text())["tests"]) == tests
+    assert all(test in done.stdout for test in tests)
 
 
 def prepare(folder, **options):

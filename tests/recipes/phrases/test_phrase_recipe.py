@@ -1,9 +1,11 @@
 """The phrase recipe from raw text to a model folder, on the demo corpus with small real checkers."""
 
 import yaml
-from helpers import DEMO, DEMO_CONFIG, lines_of, untranslate
+from forked import run_forked
+from helpers import DEMO, DEMO_CONFIG, lines_of
 
 from untranslate import Rewriter
+from untranslate.runner.training_log import logged
 
 SMALL_CHECKER = "cross-encoder/nli-deberta-v3-xsmall"
 RECIPE = {
@@ -15,7 +17,11 @@ RECIPE = {
         "phrase": {
             **{"pairs": "synthetic", "validate_on": "synthetic", "alpha": 1, "dropout": 0},
             **{"updates": 300, "batch_size": 32, "lr": 0.003, "warmup": 20, "schedule": "linear"},
-        }
+        },
+        "joint-synthetic": {
+            **{"like": "phrase", "init": "phrase", "alpha": 0.9, "unsupervised_start": 0},
+            **{"updates": 20, "warmup": 1, "lr": 0.0001},
+        },
     },
     "export": {"system": "phrase"},
 }
@@ -24,7 +30,7 @@ RECIPE = {
 def test_it_learns_planted_habits_and_makes_no_other_edit(run_copy, tmp_path):
     config = tmp_path / "phrases.yaml"
     config.write_text(yaml.safe_dump(RECIPE))
-    untranslate("run", config, "--out", run_copy, "--stage", "export")
+    run_forked(config, run_copy, stage="export")
     sources, expected = (lines_of(DEMO / f"test.{name}.txt") for name in ("translated", "expected"))
     outputs = Rewriter(run_copy).rewrite(sources)
     changed = [
@@ -32,3 +38,8 @@ def test_it_learns_planted_habits_and_makes_no_other_edit(run_copy, tmp_path):
     ]
     assert len(changed) >= 40
     assert [out for out, _ in changed] == [right for _, right in changed]
+
+    run_forked(config, run_copy, stage="joint-synthetic")
+    losses = logged(run_copy / "joint-synthetic", "train_inner")[20]
+    # The pairs are still the synthetic ones, which the model has learnt.
+    assert float(losses["sup_loss"]) < 0.2 < float(losses["lm_loss"])

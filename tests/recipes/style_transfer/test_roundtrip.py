@@ -53,6 +53,6 @@ def test_a_pair_is_dropped_whole(demo_run, tmp_path):
     )
 
 
-def test_a_missing_model_says_how_to_get_it(tmp_path):
-    with pytest.raises(UserError, match="hf download"):
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(UserError, match=f"cannot load the model in {tmp_path}"):
         roundtrip.translate(write_lines(tmp_path / "in", ["a"]), tmp_path, str(tmp_path), str(tmp_path))
