@@ -14,7 +14,7 @@ WIDTH, GREATEST_HEIGHT, SCALE = 820, 560, 1.5
 
 
 def photograph(page_file: Path, picture: Path) -> None:
-    """After two edits have been decided."""
+    """After the first edit has been accepted."""
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
@@ -22,8 +22,7 @@ def photograph(page_file: Path, picture: Path) -> None:
             viewport={"width": WIDTH, "height": GREATEST_HEIGHT}, device_scale_factor=SCALE
         )
         page.goto(page_file.as_uri())
-        for key in "ar":
-            page.keyboard.press(key)
+        page.keyboard.press("a")
         ends = page.eval_on_selector_all(
             "section, .edit", "all => all.map(e => e.getBoundingClientRect().bottom)"
         )

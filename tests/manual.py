@@ -13,10 +13,13 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 from helpers import ENVIRONMENT, ROOT, invoke
 
 from untranslate import UserError
+from untranslate.rewriting.engine import load_engine
+from untranslate.rewriting.models import model_folder
 
 _BLOCK = re.compile(r"^```(console|bash|sh|python)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 _COMMAND = r"(?P<command>.*<<'?(?P<end>\w+)'?.*\n(?:.*\n)*?(?P=end)|(?:.*[\\|]\n)*.+)\n"
@@ -24,6 +27,7 @@ _STEPS = {
     "console": re.compile(rf"^\$ {_COMMAND}(?P<output>(?:(?!\$ ).*\n)*)", re.MULTILINE),
     "bash": re.compile(rf"^(?!#){_COMMAND}(?P<output>)", re.MULTILINE),
 }
+_PROGRESS = re.compile(r"\r[^\r\n\]]*\] *\n?")
 _NEEDS_A_SHELL = re.compile(r"[|<>;&$*~]")
 # These need the network or the reader's own server. tests/test_install.py covers the installs.
 SETS_UP = re.compile(
@@ -52,6 +56,33 @@ def copy_clone(folder):
         shutil.copytree(ROOT / name, folder / name)
 
 
+class _Remembering:
+    """An engine that edits each passage once, since a page runs many commands on one file."""
+
+    def __init__(self, engine):
+        self._engine, self._outcomes = engine, {}
+
+    def edit(self, passages):
+        if new := [passage for passage in passages if passage not in self._outcomes]:
+            self._outcomes.update(zip(new, self._engine.edit(new), strict=True))
+        return [self._outcomes[passage] for passage in passages]
+
+
+_engines = {}
+
+
+def _load_once(model, **options):
+    key = repr((model_folder(model).resolve(), options))
+    if key not in _engines:
+        _engines[key] = _Remembering(load_engine(model, **options))
+    return _engines[key]
+
+
+def forget_models():
+    _engines.clear()
+
+
+@patch("untranslate.review.request.load_engine", _load_once)
 def run(command):
     """Whether it worked, and all that it printed. Starting Python takes longer than most commands do."""
     if saved := re.search(r"--decisions (\S+)", command):
@@ -69,7 +100,7 @@ def run(command):
         )
         status, output = done.returncode, done.stdout.decode()
     found_edits = status == 1 and "--diff" in command and " would change; " in output
-    return status == 0 or found_edits, output
+    return status == 0 or found_edits, _PROGRESS.sub("", output)
 
 
 def _accept_every_edit(decisions):

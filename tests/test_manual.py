@@ -7,34 +7,27 @@ from pathlib import Path
 import pytest
 from chat_server import ChatServer
 from helpers import ROOT
-from manual import SETS_UP, copy_clone, run, steps_of
+from manual import SETS_UP, copy_clone, forget_models, run, steps_of
 
-from untranslate.review import request
 from untranslate.rewriting import outside
 from untranslate.rewriting.models import model_folder
+
+pytestmark = pytest.mark.xdist_group("manual")
 
 PAGES = ["README.md", "docs/documents.md", "docs/datasets.md", "docs/teaching.md", "docs/rewriting.md"]
 
 
-@pytest.fixture(scope="module")
-def load_once():
-    engines, load = {}, request.load_engine
-
-    def cached(model, **options):
-        key = repr((model_folder(model).resolve(), options))
-        if key not in engines:
-            engines[key] = load(model, **options)
-        return engines[key]
-
-    return cached
+@pytest.fixture(scope="module", autouse=True)
+def _free_memory():
+    yield
+    forget_models()
 
 
 @pytest.fixture
-def llm_url(monkeypatch, tmp_path, load_once):
+def llm_url(monkeypatch, tmp_path):
     """Runs a test in a copy of the clone, with a stand-in for the reader's LLM and its entailment check."""
     copy_clone(tmp_path)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(request, "load_engine", load_once)
     monkeypatch.setattr(outside, "EntailmentModel", lambda *_: lambda pairs: [0.99] * len(pairs))
     with ChatServer() as server:
         server.answer = lambda sentence: sentence.replace("in order to", "to").replace(
