@@ -153,6 +153,8 @@ def test_a_quotation_over_three_lines_is_protected(tmp_path, format, marks):
         ("markdown", "We saw\nabout 1. That is all.", {"about 1": "1"}),
         ("markdown", "See [it](the old page) now.", {"the old page": "the"}),
         ("markdown", "[See [it] now](a)", {"[it] now": "it now"}),
+        ("markdown", "Click **Make a copy** now.", {"a copy": "copies"}),
+        ("html", "<p>Choose File &gt; <b>Make a copy</b>.", {"a copy": "copies"}),
         ("markdown", "| a b c |\n|-|", {"b": "b | d"}),
         ("markdown", "One  \ntwo three.", {"One\ntwo": "One two"}),
         ("html", "<p>Press <kbd>Q</kbd> now.", {"\ue000 now": "now"}),

@@ -18,6 +18,8 @@ _UNFINISHED = re.compile(
     r"(?:,|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|but|that|as|is|are|Mrs?|Ms))[ \t]*$"
 )
 _WRAPPED_WIDTH = 50
+_LABEL = re.compile(r"\s*(?:\S+\s+){0,4}\S*[^\s.!?]\s*")
+_WITHIN_SENTENCE = re.compile(r"[\w,>→] *$")
 
 
 class Piece(NamedTuple):
@@ -64,6 +66,12 @@ def runs_on(line: str, following: str) -> bool:
     return len(line) + len(first_word) >= max(_WRAPPED_WIDTH, len(following))
 
 
+def _may_be_label(text: str, start: int, end: int) -> bool:
+    """A few words within a sentence, as in: Click **Make a copy**."""
+    is_short = end - start <= _LONGEST_HIDDEN and _LABEL.fullmatch(text, start, end)
+    return bool(is_short and _WITHIN_SENTENCE.search(text, max(start - 3, 0), start))
+
+
 class _Open(NamedTuple):
     style: int
     start: int
@@ -86,6 +94,7 @@ class ProseBuilder:
         self._hidden: list[Span] = []
         self._locked: list[Span] = []
         self._titles: list[Span] = []
+        self._marked: list[Span] = []
         self._extent: Span | None = None
         self._length = 0
         self._open = [opened._replace(start=0) for opened in self._open]
@@ -141,7 +150,7 @@ class ProseBuilder:
         self._open[-1] = self._open[-1]._replace(style=self._styles)
 
     def open(self, *, locked: bool = False, may_be_title: bool = False) -> None:
-        """Begin inline markup. What may be a title is locked if it begins with a capital."""
+        """Begin inline markup. What may be a title or a label is locked if it begins with a capital."""
         if len(self._open) > MAX_DEPTH:
             raise UserError(TOO_DEEP)
         self._styles += 1
@@ -152,8 +161,9 @@ class ProseBuilder:
         self._protect(self._open.pop())
 
     def _protect(self, opened: _Open) -> None:
-        if opened.start < self._length and (opened.locked or opened.may_be_title):
-            (self._locked if opened.locked else self._titles).append((opened.start, self._length))
+        if opened.start < self._length:
+            spans = self._locked if opened.locked else self._titles if opened.may_be_title else self._marked
+            spans.append((opened.start, self._length))
 
     def finish(self) -> None:
         """End the passage. One without a letter to read is left out."""
@@ -164,7 +174,8 @@ class ProseBuilder:
         shown = "".join(self._texts)
         text = self._with_hidden(shown)
         if self._extent and any(map(str.isalpha, text)):
-            titles = [(a, b) for a, b in self._titles if next(filter(str.isalpha, text[a:b]), "").isupper()]
+            named = self._titles + [(a, b) for a, b in self._marked if _may_be_label(text, a, b)]
+            titles = [(a, b) for a, b in named if next(filter(str.isalpha, text[a:b]), "").isupper()]
             locked = sorted((a, min(b, len(text))) for a, b in self._locked + titles if a < len(text))
             start, end = self._extent
             pieces = tuple(
