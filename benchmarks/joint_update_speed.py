@@ -84,13 +84,13 @@ def benchmark(run: Path, *, batch_size: int = 32, updates: int = 20) -> None:
     samples = batches(run, task.dictionary, batch_size, updates)
     for number, sample in enumerate([samples[0], *samples]):
         for name, criterion in criteria.items():
-            started = time.perf_counter()
+            started = time.process_time()
             optimiser.zero_grad()
             criterion(model, sample)[0].backward()
             optimiser.step()
-            seconds[name] += (time.perf_counter() - started) / updates if number else 0  # The first warms up.
+            seconds[name] += (time.process_time() - started) / updates if number else 0  # The first warms up.
     for name, mean in seconds.items():
-        print(f"{name:10}{mean:7.3f} s an update  {seconds['baseline'] / mean:.2f} times as fast")
+        print(f"{name:10}{mean:7.3f} CPU s an update  {seconds['baseline'] / mean:.2f} times as fast")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs everything, trains and evaluates a small rewriter on the synthetic demo corpus, and shows the bundled model.
+# Installs everything, shows the bundled model, and then trains a small rewriter on the synthetic demo corpus.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -11,27 +11,24 @@ before_and_after() {
   paste -d '\n' <(echo "- ${before//$'\n'/$'\n'- }") <(echo "+ ${after//$'\n'/$'\n'+ }") /dev/null
 }
 
+echo "The bundled English model, before (-) and after (+):"
+before_and_after <<'EOF'
+We have taken the decision to carry out an analysis of the situation.
+I should like to say a few words with regard to the budget.
+EOF
+
+echo "Training the paper's method on synthetic text takes about four minutes."
 untranslate run configs/demo.yaml --out runs/demo
 
 echo
 echo "Synthetic test sentences, before (-) and after (+):"
 head -n 6 data/demo/test.translated.txt | before_and_after --model runs/demo
 
-echo "The bundled English model:"
-before_and_after <<'EOF'
-Allow me to explain why I voted in favour of the report.
-I should like to say a few words with regard to the budget.
-EOF
-
 cat <<'EOF'
 To rewrite your own file with the bundled model:
 
   source .venv/bin/activate
-  untranslate rewrite my-file.txt -o my-file.rewritten.txt
+  untranslate rewrite my-file.md -o my-file.rewritten.md
 
-To train on your own files and rewrite with the result:
-
-  untranslate run configs/phrases.yaml --out runs/mine \
-    --set data.original=original.txt --set data.translated=translated.txt
-  untranslate rewrite my-file.txt -o my-file.rewritten.txt --model runs/mine
+docs/README.md has the manual, by job.
 EOF

@@ -1,6 +1,8 @@
+import logging
 import os
 import shutil
 import string
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,18 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "demo_run" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("demo"))
+
+
+def pytest_sessionfinish():
+    logging.disable()  # fairseq turns on DEBUG, and the hub's client logs at exit into a closed stream.
+
+
+@pytest.fixture(autouse=True)
+def _exact_floats():
+    """The plugin's tasks flush denormal numbers for the whole process, and Hypothesis refuses that."""
+    yield
+    if torch := sys.modules.get("torch"):
+        torch.set_flush_denormal(False)
 
 
 @pytest.fixture(scope="session")

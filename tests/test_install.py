@@ -1,4 +1,4 @@
-"""The light install: `pip install --no-deps -r requirements-light.lock .`"""
+"""The light install: `pip install --no-deps --no-compile -r requirements-light.lock .`"""
 
 import json
 import os

@@ -18,7 +18,8 @@ from untranslate.recipes.registry import load_config, plan
 
 JUDGE, ENCODER = "run/judge-linear/linear", "{models}/encoder"
 PILES = "--original original.txt --translated translated.txt"
-MPDE = "corpus mpde train.tsv --lang en --from de --seed 2 --json --mono original.txt"
+MPDE = "corpus mpde --lang en --from de --seed 2 --json --mono original.txt"
+NINE = r"train.original.txt(.gz)?\W+9\b"
 # Each command, and a pattern for what it prints.
 COMMANDS = {
     "--version": r"untranslate \d",
@@ -41,10 +42,10 @@ COMMANDS = {
     "bleu original.txt --source translated.txt --reference original.txt --source-lang en"
     f" --origins origins.txt --judge {JUDGE} --tokenize intl --json --device cpu": '"translated": 100.0',
     "corpus europarl txt -o days --lang en --from de --held-out 0 --first-day 2000-01-01"
-    " --last-day 2001-01-01 --min-turns 1 --mono-lines 5 --gzip --seed 2 --json": r'"train.original.txt(.gz)?": 9',
-    "corpus europarl txt --out named --speakers speakers.txt --held-out 0 --no-gzip": r"train.translated.txt\W+9",
-    f"{MPDE} -o by-day --held-out 0 --gzip": r'"train.original.txt(.gz)?": 9',
-    f"{MPDE} --out by-file --keep-splits --no-gzip": r'"train.original.txt(.gz)?": 9',
+    " --last-day 2001-01-01 --min-turns 1 --mono-lines 5 --gzip --seed 2 --json": NINE,
+    "corpus europarl txt --out named --speakers speakers.txt --held-out 0 --no-gzip": NINE,
+    f"{MPDE} train.tsv -o by-day --held-out 0 --gzip": NINE,
+    f"{MPDE} train.tsv dev.tsv test.tsv --out by-file --keep-splits --no-gzip": NINE,
 }
 
 
@@ -110,9 +111,10 @@ def test_every_option_still_works(expected, tiny_models):
         *translations,
     )
     write_lines(Path("txt/en/ep-00-02-01.txt"), turns)
-    rows = [f"20010301:1-001:0:1\ten\ten\t{text}\t0" for text in originals]
-    rows += [f"20010301:1-002:0:1\tde\ten\t{text}\t1" for text in translations]
-    write_lines(Path("train.tsv"), ["iid\tsrc\tdest\ttext\tlabel", *rows])
+    for split, part in {"train": slice(9), "dev": slice(9, 11), "test": slice(11, 13)}.items():
+        rows = [f"20010301:1-001:0:1\ten\ten\t{text}\t0" for text in lines_of("original.txt")[part]]
+        rows += [f"20010301:1-002:0:1\tde\ten\t{text}\t1" for text in lines_of("translated.txt")[part]]
+        write_lines(Path(f"{split}.tsv"), ["iid\tsrc\tdest\ttext\tlabel", *rows])
 
     used = set()
     for command, pattern in COMMANDS.items():

@@ -29,7 +29,7 @@ RECIPE = {
 
 def test_it_learns_planted_habits_and_makes_no_other_edit(run_copy, tmp_path):
     config = tmp_path / "phrases.yaml"
-    config.write_text(yaml.safe_dump(RECIPE))
+    config.write_text(yaml.safe_dump(RECIPE, sort_keys=False))
     run_forked(config, run_copy, stage="export")
     sources, expected = (lines_of(DEMO / f"test.{name}.txt") for name in ("translated", "expected"))
     outputs = Rewriter(run_copy).rewrite(sources)
