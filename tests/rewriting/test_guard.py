@@ -46,6 +46,10 @@ def refusal(text, old, new, *, locked=(), **options):
         ("We need medicinal products.", "medicinal products", "medicines", "term of art"),
         ("We met the Barcelona objectives.", "objectives", "goals", "term of art"),
         ("Help for schools must be kept.", "must", "need to", "agreement"),
+        ("The lorry was travelling slowly.", "travelling", "traveling", "spelling"),
+        ("We like the color of the center.", "center", "centre", "spelling"),
+        ("Add a `register` decorator.", " a ", " an ", "spelling"),
+        ("for test data only", "for", "For", "letter case"),
     ],
 )
 def test_what_the_rules_refuse(text, old, new, cause):
@@ -61,6 +65,8 @@ def test_what_the_rules_refuse(text, old, new, cause):
         ("We stop, since it is late.", ", since", " because"),
         ("I should like to thank you.", "should like", "want"),
         ("The real solutions must be sought.", "must", "need to"),
+        ("It is a error in the programme.", " a ", " an "),
+        ("We are organising the labour.", "are organising", "organise"),
         ("It is late, we have to go.", ", we", ". We"),
     ],
 )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from untranslate.meaning import facts, senses
+from untranslate.meaning import facts, senses, spelling
 from untranslate.meaning.damage import has_new_loop
 from untranslate.meaning.links import same_firm_links
 from untranslate.meaning.nouns import is_common_noun
@@ -30,6 +30,8 @@ def broken_rule(sentence: str, changes: Sequence[Change], language: str) -> str 
         return "repeats itself"
     if not same_firm_links(before, after, language):
         return "changes a link or a hedge"
+    if edited != sentence and edited.lower() == sentence.lower():
+        return "changes only letter case"
     return _changed_marks(sentence, changes) or (
         _changed_sense(sentence, changes) if language == "en" else None
     )
@@ -88,4 +90,6 @@ def _changed_sense(sentence: str, changes: Sequence[Change]) -> str | None:
                 return refusal
     if any(senses.may_break_agreement(view[:start], view[start:end], new) for start, end, new in changes):
         return "may break agreement"
+    if spelling.changes_variety(view, edited) or any(spelling.guesses_a_sound(view, c) for c in changes):
+        return "changes a spelling that may be right"
     return None

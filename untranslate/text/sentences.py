@@ -10,9 +10,8 @@ from untranslate.text.tokens import moses_tokeniser
 
 _POSSIBLE_BREAK = re.compile(r"[.!?]\S{0,8}\s+\S")
 _GERMAN_ORDINAL = re.compile(r"(?<![\d.,])\d{1,2}\.$")
-_DOTTED = frozenset(
-    ("e.g", "i.e", "u.s", "u.k", "u.n", "a.m", "p.m", "z.b", "d.h", "etc", "inc", "ltd", "approx")
-)
+_DOTTED = frozenset(("e.g", "i.e", "u.s", "u.k", "u.n", "a.m", "p.m", "z.b", "d.h"))
+_CLIPPED = frozenset(("etc", "inc", "ltd", "approx", "p", "pp", "al", "cf", "fig"))
 _BLOCK = 20_000
 
 
@@ -43,7 +42,7 @@ class SentenceSplitter:
     @classmethod
     def for_language(cls, language: str) -> "SentenceSplitter":
         """For when there is no corpus to learn from."""
-        return cls(language, sorted(_known_abbreviations(language) | _DOTTED), [], [])
+        return cls(language, sorted(_known_abbreviations(language) | _DOTTED | _CLIPPED), [], [])
 
     @cached_property
     def _punkt(self) -> Any:

@@ -24,8 +24,8 @@ class Grade(IntEnum):
     BETTER = 3
 
 
-_COSTS = np.array([3.0, 2.0, 1.0, 1.0])  # by grade: a harmful edit costs three needless ones
-_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.1: 0.8, 0.5: 0.3, 1.0: 0.1}  # by strength, and straight lines between
+_WORTH = np.array([-3.0, -1.0, 0.0, 1.0])  # by grade: one harmful edit undoes three good ones
+_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.1: 0.8, 0.5: 0.5, 1.0: 0.35}  # by strength, and straight lines between
 _EVIDENCE = ("first", "written", "weakest", "copying", "advantage")
 _LONG_WORD = 5
 _HIDDEN_RUN = re.compile(f"{HIDDEN}+")
@@ -76,9 +76,8 @@ def plain_features(before: str, after: str, proposal: Proposal) -> list[float]:
 
 
 def confidences(features: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """The chance that each edit is better, with the chances of harm counted at their cost."""
-    weighted = softmax(features @ calibration.T) * _COSTS  # (proposals, grades)
-    return weighted[:, Grade.BETTER] / weighted.sum(axis=1)
+    """The expected worth of each edit, from 0 to 1. At 0.5, its likely gain just pays for its risk."""
+    return np.maximum(1 + softmax(features @ calibration.T) @ _WORTH, 0) / 2
 
 
 class LearnedCheck:

@@ -19,7 +19,7 @@ from untranslate.rewriting.workers import side_by_side
 
 EDITOR, CHECK, CALIBRATION = "editor", "check", "calibration.json"
 # The check keeps next to nothing that the editor itself thinks less of, so it is not asked.
-WORTH_CHECKING = 0.1
+WORTH_CHECKING = 0.18
 
 
 @dataclass(frozen=True)
