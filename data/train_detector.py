@@ -36,7 +36,8 @@ def read_pile(folder: Path, name: str) -> list[str]:
 
 def read_articles(path: Path) -> tuple[list[str], list[bool]]:
     """Each article's text, and whether it is a translation."""
-    segments, articles = read_segments(path, "src"), {}
+    segments = read_segments(path, "src")
+    articles: dict[tuple[str, bool], list[str]] = {}
     for key, text in next(iter(segments.versions.values())).items():
         articles.setdefault((key[0], segments.origins[key] != "en"), []).append(text)
     return [" ".join(lines) for lines in articles.values()], [translated for _, translated in articles]
