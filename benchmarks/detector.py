@@ -60,8 +60,8 @@ def test_sets(speeches: Path, general: Path, article_files: list[Path]) -> dict[
     for name, folder in (("Speeches", speeches), ("News", general)):
         sets[f"{name}, one sentence"] = sides = [read_pile(folder, f"test.{side}") for side in SIDES]
         for low, high in SENTENCE_WORDS:
-            words = f"{low} to {high}" if high < 1000 else f"over {low - 1}"
-            sets[f"... of {words} words ({name.lower()})"] = [
+            span = f"{low} to {high}" if high < 1000 else f"over {low - 1}"
+            sets[f"... of {span} words ({name.lower()})"] = [
                 [text for text in side if low <= len(text.split()) <= high] for side in sides
             ]
     # The first 250 are among the labelled edits.
