@@ -21,7 +21,7 @@ from fairseq_plugins.criterions.joint_style_transfer import (
     JointStyleTransferCriterion,
 )
 from fairseq_plugins.data.datasets import PairDataset, load_sentences, pad_batch
-from fairseq_plugins.decoding import without_dropout
+from fairseq_plugins.decoding import decode_stepwise, greedy_decode, without_dropout
 from fairseq_plugins.gumbel import gumbel_softmax
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
@@ -62,6 +62,21 @@ def batches(run: Path, dictionary: Any, size: int, count: int) -> list[dict[str,
     ]
 
 
+@torch.no_grad()
+def compare_first_passes(model: Any, sources: list[Tensor]) -> None:
+    """Our first pass alone, against decoding word by word. Each of `sources` is [batch, time]."""
+    stepwise = drafted = 0.0
+    for source in sources:
+        lengths = source.ne(model.decoder.dictionary.pad()).sum(1)
+        encoded, started = model.encoder(source, lengths), time.process_time()
+        decode_stepwise(model, encoded, lengths)
+        between = time.process_time()
+        greedy_decode(model, encoded, source)
+        stepwise, drafted = stepwise + between - started, drafted + time.process_time() - between
+    mean = drafted / len(sources)
+    print(f"first pass{mean:7.3f} CPU s  {stepwise / drafted:.2f} times as fast as word by word")
+
+
 def benchmark(run: Path, *, batch_size: int = 32, updates: int = 20) -> None:
     task = MonolingualTask(MonolingualConfig(data=str(run / "prepare/bin")))
     model = load_frozen(run / "dae/checkpoint_best.pt", task).requires_grad_(True).train()
@@ -91,6 +106,7 @@ def benchmark(run: Path, *, batch_size: int = 32, updates: int = 20) -> None:
             seconds[name] += (time.process_time() - started) / updates if number else 0  # The first warms up.
     for name, mean in seconds.items():
         print(f"{name:10}{mean:7.3f} CPU s an update  {seconds['baseline'] / mean:.2f} times as fast")
+    compare_first_passes(model.eval(), [sample["unpaired"] for sample in samples])
 
 
 if __name__ == "__main__":
