@@ -61,10 +61,12 @@ def review(guard: Guard, pairs: Sequence[tuple[str, str]]) -> list[list[Decision
 
 
 @app.command()
-def labelled(half: str = "test", sentences: Annotated[list[Path] | None, typer.Option()] = None) -> None:
+def labelled(
+    half: str = "test", strength: float = 0.5, sentences: Annotated[list[Path] | None, typer.Option()] = None
+) -> None:
     """A good edit is kept if all of it lands, and a harmful one is stopped if none of it does."""
     items = list(read_labelled(half, sentences or []))
-    fates = review(outside_guard(Outside(), LISTS), [item[:2] for item in items])
+    fates = review(outside_guard(Outside(), LISTS, strength), [item[:2] for item in items])
     right: defaultdict[tuple[str, str], list[bool]] = defaultdict(list)
     for item, decisions in zip(items, fates, strict=True):
         is_right = all(bool(decision.refusal) == (item.label == "harmful") for decision in decisions)
@@ -76,12 +78,13 @@ def labelled(half: str = "test", sentences: Annotated[list[Path] | None, typer.O
 
 
 @app.command()
-def survival(edits: Path) -> None:
+def survival(edits: Path, strength: float = 0.5) -> None:
     """With all of a sentence's edits made at once, an edit survives if no refused change touches it."""
     examples = [example for example in read_examples(edits) if example.changes]
     pairs = [(text, apply_changes(text, changes)) for text, changes, _ in examples]
     fates: Counter[str] = Counter()
-    for example, decisions in zip(examples, review(outside_guard(Outside(), LISTS), pairs), strict=True):
+    guard = outside_guard(Outside(), LISTS, strength)
+    for example, decisions in zip(examples, review(guard, pairs), strict=True):
         refused = [(change, d.refusal) for d in decisions if d.refusal for change in d.proposal.changes]
         for start, end, _ in example.changes:
             fates[next((why for c, why in refused if c.start <= end and start <= c.end), "survives")] += 1

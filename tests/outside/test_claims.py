@@ -23,6 +23,9 @@ en | We left before the vote. | We left after the vote. | changes a link
 en | The bank sued the farmer. | The farmer sued the bank. | changes who does what
 en | The bank sued the farmer. | The bank was sued by the farmer. | changes who does what
 en | The bank sued the farmer. | The farmer was sued by the bank. |
+en | I do not envy you this task. | This task is not envied. | changes who does what
+en | We - and they - will pay. | We and they - will pay. | leaves a dash or a quotation mark without its pair
+en | The war is over. | 'The war is over. | leaves a dash or a quotation mark without its pair
 en | Rents have risen. | Rents have fallen. | says the opposite
 en | The step is legal. | The step is illegal. | says the opposite
 en | We signed the lease. | We signed the lease gladly. | adds words of its own

@@ -55,7 +55,9 @@ def test_a_new_word_is_not_trusted_beside_a_harmful_edit():
     old = "We desire a plan for the whole of the town, and it may cost a little more than the last."
     good = old.replace("desire", "want")
     assert rewrite(old, good) == good
-    assert rewrite(old, good.replace("may cost a little", "will cost")) == old
+    careless = good.replace("may cost a little", "will cost")
+    assert rewrite(old, careless) == old
+    assert rewrite(old, careless, "--strength", 0.8) == good
 
 
 def test_spaces_and_the_style_of_quotes_are_no_edit():

@@ -48,7 +48,9 @@ def outside_guard(
 ) -> Guard:
     """The guard with its further checks. Loads the entailment model."""
     model = EntailmentModel(outside.entailment_model or default_model(outside.language), device, threads)
-    return Guard(outside.language, keep=keep, checks=(ClaimCheck(lists), EntailmentCheck(model, strength)))
+    return Guard(
+        outside.language, keep=keep, checks=(ClaimCheck(lists, strength), EntailmentCheck(model, strength))
+    )
 
 
 def spending(engine: Engine) -> dict[str, int]:

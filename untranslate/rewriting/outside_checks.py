@@ -10,6 +10,7 @@ from untranslate.rewriting.proposals import Proposal, Verdict
 from untranslate.rewriting.proposers.rewrites.alignment import DOUBTS
 
 _CARELESS = 2  # doubts about one sentence. A careful editor, too, often sets off one rule.
+_TRUSTING = 0.75  # From this strength on, an edit does not answer for those beside it.
 _STEEPNESS = 3  # The model is sure of most sound edits, so the middle strength asks for 0.875.
 
 Entails = Callable[[Sequence[tuple[str, str]]], list[float]]
@@ -20,6 +21,7 @@ class ClaimCheck:
     """Refuses what the word lists show to change a claim."""
 
     lists: WordLists
+    strength: float
 
     def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
         return [Verdict(None, self._refusal(text, proposal)) for text, proposal in proposals]
@@ -29,7 +31,8 @@ class ClaimCheck:
         if fault := changed_claim(before, after, self.lists):
             return fault
         # No check tells a synonym from a near one, so another word is taken on trust.
-        if proposal.evidence.get(DOUBTS, 0) >= _CARELESS and changes_content(before, after, self.lists):
+        is_doubted = self.strength < _TRUSTING and proposal.evidence.get(DOUBTS, 0) >= _CARELESS
+        if is_doubted and changes_content(before, after, self.lists):
             return "rewords a sentence whose rewrite has faults elsewhere"
         return None
 

@@ -125,6 +125,8 @@ kinds:
     - {words: "still", stand_ins: "yet|continu\\w+|remain\\w*|even|nevertheless|nonetheless|however|ever|same"}
     - {words: "already", stand_ins: "now|even|early|existing|have|has|had|back|ago|before|previously"}
     - {words: "again", stand_ins: "once|another|more|re\\w+|back|further|new"}
+  changes who does what:
+    - {words: "you|your", once: true, may: come}
   changes a link:
     - words: >-
         therefore|thus|hence|consequently|accordingly|as a (result|consequence)|why|for th(is|at) reason|

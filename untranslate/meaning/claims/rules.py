@@ -7,10 +7,12 @@ from difflib import SequenceMatcher
 from itertools import combinations, permutations
 
 from untranslate.meaning.claims.word_lists import WordLists, count_matches, matches
+from untranslate.text.tokens import plain_typography
 
 Words = list[str]
 Differences = list[tuple[Words, Words]]
 
+_OPENING_QUOTE = re.compile(r"(?<!\S)'(?=\w)")
 _MOST_WORDS_CONDENSED = 1  # So many more words of content may go than come, or come than go.
 _PARAPHRASE = 3  # New words of content in one sentence.
 _MOST_CHARACTERS_GAINED = 4
@@ -43,6 +45,8 @@ def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
         yield "adds chatter"
     if before.rstrip().endswith(tuple(".!?")) and after.rstrip()[-1:].isalnum():
         yield "drops the end of the sentence"
+    if _unpairs_a_mark(plain_typography(before), plain_typography(after)):
+        yield "leaves a dash or a quotation mark without its pair"
     if lists.is_respelling(before, after):
         yield "changes only the spelling"
     yield from _changed_kinds(old, new, differences, lists)
@@ -55,6 +59,11 @@ def _faults(before: str, after: str, lists: WordLists) -> Iterator[str]:
     if _swaps_roles(old, new, lists) or _turns_only_the_verb(old, new, differences, lists):
         yield "changes who does what"
     yield from _unmatched_content(old, new, differences, lists)
+
+
+def _unpairs_a_mark(before: str, after: str) -> bool:
+    opens_more = len(_OPENING_QUOTE.findall(after)) > len(_OPENING_QUOTE.findall(before))
+    return opens_more or (before.count(" - "), after.count(" - ")) == (2, 1)
 
 
 def _changed_kinds(old: Words, new: Words, differences: Differences, lists: WordLists) -> Iterator[str]:
