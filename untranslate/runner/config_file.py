@@ -91,7 +91,8 @@ def _override(key: str, text: str, schema: type[RunSettings]) -> dict[str, Any]:
     """A path is taken as it is typed, from the working directory. All else is YAML."""
     kind = path_kind(schema, key.split("."))
     is_list = text.startswith("[") and text.endswith("]")
-    value = text if kind and text not in ("", "null") and not is_list else parse_yaml(text, f"--set {key}")
+    as_typed = kind and text not in ("", "null") and not is_list
+    value: Any = text if as_typed else parse_yaml(text, f"--set {key}")
     if kind:
         value = anchored(value, kind, Path.cwd())
     for part in reversed(key.split(".")):

@@ -83,7 +83,7 @@ def command(*words: object, stdout: str | None = None, **options: object) -> Com
     return Command(arguments, stdout)
 
 
-def step(module: str, *words: object, **options: Any) -> Command:
+def step(module: str, /, *words: object, **options: Any) -> Command:
     """The command that runs `module`, named from `untranslate.recipes` on, which calls `run_step`."""
     return command("python", "-m", f"untranslate.recipes.{module}", *words, **options)
 
