@@ -101,7 +101,7 @@ def settings_of(config: RunSettings, *keys: str) -> dict[str, Any]:
 
 def files_of(config: RunSettings, *keys: str) -> dict[str, Path]:
     """The user's files under the dotted `keys`. A folder stands for the files in it."""
-    files = {}
+    files: dict[str, Path] = {}
     for key, value in _under(config, keys).items():
         if isinstance(value, Path) and key != "data.folder":
             inside = {f"{key}/{path.name}": path for path in sorted(value.glob("*")) if path.is_file()}
