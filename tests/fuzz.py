@@ -137,11 +137,13 @@ def fault(parse, text, folder):
         parse(text, folder)
     except UserError as error:
         return "a message of several lines" if "\n" in str(error) else None
+    except OSError as error:  # The command shows these as one line too.
+        return "too slow" if isinstance(error, TimeoutError) else None
     except Exception as error:
         frames = [
             frame for frame in traceback.extract_tb(error.__traceback__) if "site-" not in frame.filename
         ]
-        frame = frames[-2 if isinstance(error, TimeoutError) else -1]
+        frame = frames[-1]
         return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
