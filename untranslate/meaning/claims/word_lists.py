@@ -51,7 +51,7 @@ class Tenses(BaseModel):
 
 class Found(NamedTuple):
     category: str
-    index: int
+    place: int  # in its category
 
 
 class WordLists(BaseModel):
