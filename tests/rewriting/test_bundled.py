@@ -54,7 +54,7 @@ def test_the_readme_shows_what_the_default_model_really_does():
 @pytest.mark.parametrize("strength", [0.5, 1])
 @pytest.mark.parametrize("model", BUNDLED)
 def test_meaning_and_grammar_survive_the_traps(model, strength):
-    outputs = rewriter(model, strength).rewrite(TRAPS)
+    outputs = rewriter(model, strength).rewrite(list(TRAPS))
     assert [out for out, kept in zip(outputs, TRAPS.values(), strict=True) if not re.search(kept, out)] == []
 
 
