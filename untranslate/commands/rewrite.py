@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -56,7 +56,7 @@ def rewrite(
     outside: Outside,
 ) -> None:
     """Rewrite the translationese in documents or records, and leave all else as it is."""
-    options = dict(locals())
+    options: dict[str, Any] = dict(locals())
     from untranslate.review.request import Request
     from untranslate.review.running import run_request
 

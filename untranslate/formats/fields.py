@@ -21,7 +21,8 @@ def enter_object(keys: Collection[str], path: str) -> tuple[str, str]:
         alike = [name] if name in keys else [key for key in keys if key.strip().casefold() == name.casefold()]
         if len(alike) == 1:
             return alike[0], path[end:].removeprefix(".")
-    raise MissingFieldError(f"no field '{path}' among {', '.join(list(keys)[:30]) or 'no fields'}")
+    listed = " ".join(", ".join(list(keys)[:30]).split())  # A key may hold a line break.
+    raise MissingFieldError(f"no field '{path}' among {listed or 'no fields'}")
 
 
 def enter_list(path: str, where: str) -> tuple[int | None, str]:

@@ -11,14 +11,15 @@ from untranslate.runner.stage import Recipe, Stage, files_of, settings_of, step,
 
 def editor_stages(config: EditorConfig) -> list[Stage]:
     data = config.data
-    corpora = [word for path in data.sentences for word in ("--sentences", path)]
+    corpora: list[object] = [word for path in data.sentences for word in ("--sentences", path)]
     training = partial(_training, config, corpora)
     stages = [training("editor", config.editor, original=data.original)]
     stages[0].checks.append(partial(_readable, config))
     if data.labels:
         stages.append(training("check", config.check, labels=data.labels))
     export = step(
-        *("editor.export", "editor/network", f"{work_folder('export')}/model", *corpora),
+        "editor.export",
+        *("editor/network", f"{work_folder('export')}/model", *corpora),
         language=config.language,
         check="check/network" if data.labels else None,
         labels=data.labels,
@@ -34,7 +35,8 @@ def _training(
     earlier = model_folder(tuning.start) / MANIFEST
     goes_on = tuning.start in BUNDLED or earlier.exists()
     train = step(
-        *(f"editor.train_{name}", config.data.edits, work_folder(name), *corpora),
+        f"editor.train_{name}",
+        *(config.data.edits, work_folder(name), *corpora),
         **files,
         **tuning.model_dump() | {"start": earlier.parent if goes_on else tuning.start},
         seed=config.seed,

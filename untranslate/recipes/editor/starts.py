@@ -35,7 +35,8 @@ def check_start(start: str) -> tuple[StoredNetwork, Any]:
     if stored := _earlier(start, CHECK):
         return stored, transformers.DebertaV2Model(transformers.DebertaV2Config(**stored.config))
     tokenizer, deberta = _public(start, "deberta-v2")
-    if not getattr(deberta.config, "share_att_key", False) or getattr(deberta.config, "conv_kernel_size", 0):
+    described = deberta.config.to_dict()
+    if not described.get("share_att_key") or described.get("conv_kernel_size"):
         raise UserError(f"{start} is not a DeBERTa-v3 model")
     subwords, small = shrink(tokenizer, deberta)
     return StoredNetwork(

@@ -18,10 +18,12 @@ def marked(tokenizer: Tokenizer, before: str, after: str) -> Marked:
         old.append((start, end))
         new.append((start + shift, start + shift + len(words)))
         shift += len(words) - (end - start)
-    subwords, roles = [tokenizer.token_to_id("[CLS]")], [CONTEXT]
+    opening, closing = (tokenizer.token_to_id(symbol) for symbol in ("[CLS]", "[SEP]"))
+    assert opening is not None and closing is not None
+    subwords, roles = [opening], [CONTEXT]
     for text, spans, role in ((after, new, NEW), (before, old, OLD)):
         encoded = tokenizer.encode(text, add_special_tokens=False)
-        ids = [*encoded.ids, tokenizer.token_to_id("[SEP]")]
+        ids = [*encoded.ids, closing]
         changed = {index for span in spans for index in _subwords_at(encoded.offsets, span)} or {0}
         near = range(max(min(changed) - _REACH[role], 0), min(max(changed) + _REACH[role] + 1, len(ids) - 1))
         for index in (*near, len(ids) - 1):

@@ -90,7 +90,7 @@ def _grow(draft: _Draft, start: int, subword: int, first: float) -> _Growing:
         if len(chosen) > _MOST_WRITTEN or len(output) > len(source) + _MOST_WRITTEN:
             return None
         copied = 0 if place is None else _to_verify(source, output, start, place)
-        ahead = [] if place is None else source[place : place + copied - 1]
+        ahead: list[int] = [] if place is None else source[place : place + copied - 1]
         state, scores = yield state, [output[-1], *ahead]
         row = 0
         if place is not None:
