@@ -16,7 +16,7 @@ _OTHER_SENSES = rf"""
     (since)(?! {_SUBJECT}\b)
     (?:ha(?:ve|s|d)|\w+'ve|\w{{3,}}est|best|worst|most|first|ever|years|months|weeks|days)\b[^,;:]{{0,120}} (since)
     (since) [^,;:]{{1,120}}, \w+(?: \w+)?(?: ha(?:ve|s|d)|'ve)
-    (think)(?: (?:it|this|that|things|them) (?:over|through|up|out))
+    (think (?:it|this|that|things|them) (?:over|through|up|out))
     (think) (?:of|about|back|ahead|twice|so|highly|aloud|nothing|again)
     I (feel)(?! (?:that|the|{_SUBJECT})\b|,)
     I (feel) (?:the|this|it) (?:same|way|need|pain|cold|heat|urge|pressure|weight|in|too)
