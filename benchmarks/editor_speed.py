@@ -8,16 +8,13 @@ cores, so run it on an idle machine.
 
 import shlex
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import torch
-import transformers
-from ctranslate2.converters import TransformersConverter
 from timing import measure
 
 from untranslate.networks.stored import StoredNetwork
 from untranslate.networks.weights import restore
-from untranslate.recipes.editor.editor_model import POSITIONS
 from untranslate.rewriting.models import model_folder
 from untranslate.rewriting.proposers.editor.folder import EDITOR
 from untranslate.rewriting.workers import usable_cores
@@ -37,8 +34,15 @@ for result in decoder.translate_batch(
 """
 
 
-def convert(stored: StoredNetwork, folder: Path) -> None:
+def convert(editor: Path, folder: Path) -> None:
     """Merge the adapters into the weights, and write the model in CTranslate2's format."""
+    import torch
+    import transformers
+    from ctranslate2.converters import TransformersConverter
+
+    from untranslate.recipes.editor.editor_model import POSITIONS
+
+    stored = StoredNetwork.load(editor)
     config = transformers.BartConfig(**stored.config | {"max_position_embeddings": POSITIONS})
     bart, weights = transformers.BartForConditionalGeneration(config), stored.weights
     for name, parameter in bart.model.named_parameters():
@@ -54,7 +58,8 @@ def benchmark(source: Path, *, model: str = "editor") -> None:
     """Each time is that of a whole command, with its start."""
     sentences, path = sum(1 for _ in read_lines(source)), model_folder(model)
     with tempfile.TemporaryDirectory() as scratch:
-        convert(StoredNetwork.load(path / EDITOR), Path(scratch))
+        with ProcessPoolExecutor(1) as pool:  # A child's peak memory starts from its parent's.
+            pool.submit(convert, path / EDITOR, Path(scratch)).result()
         commands = {
             "CTranslate2": ["python", "-c", BASELINE, source.resolve(), usable_cores()],
             "untranslate rewrite": ["untranslate", "rewrite", source.resolve(), "--model", path],
