@@ -63,6 +63,7 @@ def rewrite(
     named = [path for path in inputs or () if str(path) != "-"]
     if named and named != inputs:
         raise UserError("standard input (-) does not go with other inputs")
-    summary = run_request(Request(**options | {"inputs": named, "fields": fields or []}))
+    options.update(inputs=named, fields=fields or [])
+    summary = run_request(Request(**options))
     if diff and summary.kept:
         raise typer.Exit(1)
