@@ -141,7 +141,7 @@ def test_strength_0_changes_nothing_and_2_is_refused(model):
     [
         ("model.json", '{"format": 2}', "has format 2"),
         ("lexicon.json.gz", "", "damaged"),
-        ("weights/model.bin", "", "cannot load"),
+        ("weights/model.bin", "", "model.bin is damaged"),
     ],
 )
 def test_a_damaged_or_newer_model_folder(model, tmp_path, name, content, message):
