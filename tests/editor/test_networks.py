@@ -13,6 +13,7 @@ from untranslate.networks.weights import load_weights, quantise, restore, save_w
 from untranslate.recipes.editor.adapters import Adapted, trained
 from untranslate.recipes.editor.check_model import CheckModel, rounded_deberta
 from untranslate.recipes.editor.editor_model import EditorModel, Pair
+from untranslate.recipes.editor.forks import Fork
 from untranslate.recipes.editor.starts import editor_start
 
 CHANCE = np.random.default_rng(0)
@@ -58,6 +59,10 @@ def test_bart_scores_a_target_as_training_does_in_one_step_or_several(tiny_bart)
     columns = [state.choices.tolist().index(subword) for subword in target[1:]]
     loss = -scores[range(1, len(target)), columns].sum()
     assert loss == pytest.approx(32 * model([Pair(source, target)]).item(), rel=0.02)
+    staying, leaving = (scores[3, state.choices.tolist().index(subword)] for subword in (290, 11))
+    lesson = 2 * (np.logaddexp(staying, leaving) - 0.25 * leaving - 0.75 * staying)
+    forked = model([Pair(source, target, (Fork(3, 290, 11, wanted=0.25, weight=2.0),))])
+    assert 32 * (forked - model([Pair(source, target)])).item() == pytest.approx(lesson, abs=0.1)
     ((_, resumed),) = network.write([(whole.cut(3), target[2:-1])])
     np.testing.assert_allclose(resumed, scores[3:], atol=0.05)
 

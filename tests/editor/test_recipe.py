@@ -11,6 +11,7 @@ from toy_edits import row_of, toy_pairs, write_rows
 from untranslate import Rewriter, UserError
 from untranslate.recipes.editor.examples import read_examples, sentence_hash
 from untranslate.recipes.editor.fitting import fit
+from untranslate.recipes.editor.forks import Fork, forks_of
 from untranslate.rewriting.engine import load_engine
 from untranslate.text.passages import Change, Passage
 
@@ -53,6 +54,27 @@ def test_a_check_learns_from_labels_which_edits_to_keep(run, tiny_deberta, tmp_p
     outputs = zip(before, Rewriter(tmp_path / "run", threads=1).rewrite(before), strict=True)
     assert sum((old != new) == (grades[old.split()[1]] == 3) for old, new in outputs) >= 36
     assert Rewriter(tmp_path / "run", threads=1, strength=0).rewrite(before) == before
+
+
+@pytest.mark.slow
+def test_an_editor_unlearns_the_proposals_that_were_graded_harmful(run, tmp_path):
+    pairs = [(before, after) for before, after in toy_pairs(600, 4) if before != after]
+    grades = {"read": 0, "wrote": 0, "sent": 3, "kept": 3, "found": 3}
+    labels = write_rows(tmp_path / "l.jsonl", [row_of(*p, grade=grades[p[0].split()[1]]) for p in pairs])
+    # All but one of the targets are copies, so only the grades can keep an edit alive.
+    edits = write_rows(tmp_path / "e.jsonl", [row_of(*pairs[0]), *(row_of(old, old) for old, _ in pairs)])
+    settings = sets(f"data.edits={edits}", f"data.editor_labels={labels}", f"editor.start={run}")
+    tuning = sets("language=de", "editor.passes=14", "editor.lr=0.003")
+    untranslate("run", ROOT / "configs/editor.yaml", "--out", tmp_path / "run", *settings, *tuning)
+    before = [old for old, _ in pairs[:40]]
+    outputs = zip(before, Rewriter(tmp_path / "run", threads=1, strength=1).rewrite(before), strict=True)
+    assert sum((old != new) == (grades[old.split()[1]] == 3) for old, new in outputs) >= 36
+
+
+def test_a_fork_is_placed_in_the_target_unless_the_target_takes_it_too():
+    source, target = [0, 10, 11, 12, 13, 2], [0, 20, 21, 11, 12, 13, 2]
+    proposals = {(0, 10, 11, 30, 13, 2): [0, 3], (0, 20, 11, 12, 13, 2): [0], (0, 10, 31, 12, 13, 2): [0]}
+    assert list(forks_of(source, target, proposals)) == [Fork(4, 12, 30, 0.375, 2.5)]
 
 
 def test_each_cut_or_missing_file_of_the_folder_is_named(run, tmp_path):

@@ -14,6 +14,7 @@ class EditorData(Section):
     edits: File
     original: File | None = None
     labels: File | None = None
+    editor_labels: File | None = None
     sentences: list[File] = Field(default_factory=list)
 
 

@@ -10,6 +10,7 @@ from torch import nn
 from untranslate.networks.weights import Weights, quantise, restore
 from untranslate.recipes.editor.adapters import Adapted, adapt, rounded, rounded_table
 from untranslate.recipes.editor.fitting import padded
+from untranslate.recipes.editor.forks import Fork
 
 POSITIONS = 200
 # BART's subwords are numbered by frequency. The rare ones are mostly copied, so they need little precision.
@@ -24,6 +25,7 @@ class Pair(NamedTuple):
 
     source: list[int]
     target: list[int]
+    forks: tuple[Fork, ...] = ()
 
 
 def rounded_bart(bart: Any, step: float) -> Weights:
@@ -40,7 +42,8 @@ def rounded_bart(bart: Any, step: float) -> Weights:
 
 def writable_subwords(pairs: Sequence[Pair], vocabulary: int) -> np.ndarray:
     """What the editor may write besides the sentence's own subwords. To allow all would be slow."""
-    written = {subword for source, target in pairs for subword in set(target) - set(source)}
+    written = {subword for source, target, _ in pairs for subword in set(target) - set(source)}
+    written |= {fork.leaving for pair in pairs for fork in pair.forks if fork.leaving not in pair.source}
     return np.array(sorted(written.union(range(min(_ALWAYS_WRITABLE, vocabulary)))))
 
 
@@ -71,11 +74,22 @@ class EditorModel(nn.Module):
         listed_elsewhere = repeats | (self.places[source] >= 0)
         copying = (states @ self.bart.shared(source).mT).masked_fill(listed_elsewhere[:, None], -torch.inf)
         writing = self.output(states)  # (batch, target, writable)
-        copied_from = (target[:, :, None] == source[:, None, :]).byte().argmax(dim=2)
-        labels = torch.where(self.places[target] >= 0, self.places[target], writing.shape[2] + copied_from)
-        loss = nn.functional.cross_entropy(
-            torch.cat([writing, copying], dim=2).flatten(0, 1),
-            labels.masked_fill(target == filler, _IGNORED).flatten(),
-            reduction="sum",
-        )
+        logits = torch.cat([writing, copying], dim=2)  # (batch, target, writable + source)
+
+        def columns(subwords: torch.Tensor, sources: torch.Tensor) -> torch.Tensor:
+            copied_from = (subwords[:, :, None] == sources[:, None, :]).byte().argmax(dim=2)
+            written = self.places[subwords]
+            return torch.where(written >= 0, written, writing.shape[2] + copied_from)
+
+        labels = columns(target, source).masked_fill(target == filler, _IGNORED)
+        loss = nn.functional.cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="sum")
+        if forks := [(row, *fork) for row, pair in enumerate(batch) for fork in pair.forks]:
+            rows, places, *choices, wanted, weights = (
+                torch.tensor(column, device=device) for column in zip(*forks, strict=True)
+            )
+            both = columns(torch.stack(choices, dim=1), source[rows])  # (forks, 2)
+            staying, leaving = logits[rows[:, None], places[:, None] - 1, both].unbind(dim=1)
+            loss += nn.functional.binary_cross_entropy_with_logits(
+                leaving - staying, wanted, weights, reduction="sum"
+            )
         return loss / (len(batch) * _TYPICAL_LENGTH)

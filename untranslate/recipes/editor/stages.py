@@ -13,7 +13,7 @@ def editor_stages(config: EditorConfig) -> list[Stage]:
     data = config.data
     corpora: list[object] = [word for path in data.sentences for word in ("--sentences", path)]
     training = partial(_training, config, corpora)
-    stages = [training("editor", config.editor, original=data.original)]
+    stages = [training("editor", config.editor, original=data.original, editor_labels=data.editor_labels)]
     stages[0].checks.append(partial(_readable, config))
     if data.labels:
         stages.append(training("check", config.check, labels=data.labels))
@@ -55,8 +55,9 @@ def _training(
 
 def _readable(config: EditorConfig) -> None:
     read_examples(config.data.edits, config.data.sentences)
-    if config.data.labels:
-        read_labels(config.data.labels, config.data.sentences)
+    for labels in {config.data.labels, config.data.editor_labels}:
+        if labels:
+            read_labels(labels, config.data.sentences)
 
 
 RECIPE = Recipe(EditorConfig, editor_stages)
