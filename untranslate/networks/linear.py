@@ -63,6 +63,9 @@ class Linear:
         self._session = onnxruntime.InferenceSession(
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
+        self._session._model_bytes = (
+            None  # A second copy of the weights, which it keeps only to rebuild itself.
+        )
 
     @classmethod
     def load(cls, weights: Weights, *names: str, gelu: bool = False) -> "Linear":

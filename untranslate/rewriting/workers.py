@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_BATCH_SUBWORDS = 600  # Larger batches are no faster, and each thread's memory grows with them.
+_BATCH_SUBWORDS = 350  # Larger batches are no faster, and each thread's memory grows with them.
 
 
 def usable_cores() -> int:
