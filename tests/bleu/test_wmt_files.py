@@ -126,6 +126,12 @@ def test_trailing_blank_lines_and_long_language_codes(tmp_path, padded):
     assert result["original"] == pytest.approx(sacrebleu.corpus_bleu(OUTPUT[::3], [REFERENCES[::3]]).score)
 
 
+def test_a_line_break_in_an_id_stays_out_of_the_message(tmp_path):
+    path = write_lines(tmp_path / "cut.sgm", ['<doc docid="a', 'b"><seg id="1">No end'])
+    with pytest.raises(UserError, match="segment 1 of document a b has no"):
+        bleu(path, "--source", path, "--reference", path)
+
+
 def test_names(tmp_path):
     path = write_lines(tmp_path / "text", REFERENCES)
     files = path, path, "--source", path, "--reference", path

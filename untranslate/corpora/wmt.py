@@ -86,8 +86,9 @@ def _read_sgml(path: Path, text: str, escaped: bool) -> Segments:
 
 
 def _attributes(text: str) -> dict[str, str]:
-    """Of a repeated attribute, the first counts."""
-    return {name.lower(): "".join(value) for name, *value in reversed(_ATTRIBUTE.findall(text))}
+    """Of a repeated attribute, the first counts. As in XML, a line break in a value is a space."""
+    found = _ATTRIBUTE.findall(text.replace("\n", " "))
+    return {name.lower(): "".join(value) for name, *value in reversed(found)}
 
 
 def _read_xml(path: Path, text: str, role: Role) -> Segments:
