@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import defaultdict
 
 import pytest
 import torch
@@ -10,9 +11,13 @@ from toy_edits import row_of, toy_pairs, write_rows
 
 from untranslate import Rewriter, UserError
 from untranslate.recipes.editor.examples import read_examples, sentence_hash
+from untranslate.recipes.editor.export import export
 from untranslate.recipes.editor.fitting import fit
 from untranslate.recipes.editor.forks import Fork, forks_of
 from untranslate.rewriting.engine import load_engine
+from untranslate.rewriting.models import BUNDLED
+from untranslate.rewriting.proposals import Proposal
+from untranslate.rewriting.proposers.editor.folder import EditorFolder
 from untranslate.text.passages import Change, Passage
 
 pytestmark = pytest.mark.xdist_group("editor")
@@ -75,6 +80,28 @@ def test_a_fork_is_placed_in_the_target_unless_the_target_takes_it_too():
     source, target = [0, 10, 11, 12, 13, 2], [0, 20, 21, 11, 12, 13, 2]
     proposals = {(0, 10, 11, 30, 13, 2): [0, 3], (0, 20, 11, 12, 13, 2): [0], (0, 10, 31, 12, 13, 2): [0]}
     assert list(forks_of(source, target, proposals)) == [Fork(4, 12, 30, 0.375, 2.5)]
+
+
+def test_a_borrowed_check_yields_to_the_swaps_that_a_teacher_insists_on(tmp_path):
+    pairs = [(f"We controlled {it}, and left.", f"We checked {it}, and left.") for it in ("it", "the oil")]
+    pairs += [("We ate, and left.", "We ate and left."), ("We sat, and read.",) * 2]
+    edits = write_rows(tmp_path / "edits.jsonl", [row_of(*pair) for pair in pairs])
+    export(BUNDLED["editor"] / "editor", tmp_path / "model", edits=edits, start="editor")
+    text = "The state controlled the banks, and the mines."
+    proposals = [
+        (text, Proposal((0, len(text)), (change,), confidence, evidence=defaultdict(float)))
+        for change, confidence in [
+            (Change(10, 20, "checked"), 0.99),
+            (Change(10, 20, "checked"), 0.3),
+            (Change(10, 20, "sold"), 0.99),
+        ]
+    ]
+    taught, plain = (
+        EditorFolder.open(path).check(0.5, 1) for path in (tmp_path / "model", BUNDLED["editor"])
+    )
+    assert [not verdict.refusal for verdict in taught.judge(proposals)] == [True, False, False]
+    assert plain.judge(proposals)[0].refusal
+    assert json.loads((tmp_path / "model/check/taught.json").read_bytes()) == [["controlled", "checked"]]
 
 
 def test_each_cut_or_missing_file_of_the_folder_is_named(run, tmp_path):

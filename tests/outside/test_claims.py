@@ -70,6 +70,7 @@ def test_what_the_word_lists_refuse(case):
         ("It ought always to be free.", "It should always be free.", True),
         ("Neither will I go.", "Nor will I go.", True),
         ("It does not exceed a metre.", "It is no longer than a metre.", True),
+        ("Do not go.", "Don't go.", True),
         ("We do not go.", "We never go.", False),
     ],
 )

@@ -57,7 +57,7 @@ def _keeps_names(one: list[str], other: list[str], language: str) -> bool:
     first, ordinary = first_word(one), ordinary_words(language)
     names: Counter[str] = Counter()
     for index, word in enumerate(one):
-        if is_common_noun(word, other, language):
+        if is_common_noun(word, other, language) or one[index + 1 : index + 2] == ["'t"]:  # Don 't
             continue
         opens = index == first or one[index - 1] in facts.BEFORE_A_CAPITAL
         plain = word.istitle() and (not ordinary or word.lower() in ordinary)

@@ -9,7 +9,8 @@ from jinja2 import Template
 
 from untranslate import __version__
 from untranslate.recipes.editor.calibration import calibrate, labelled_proposals
-from untranslate.recipes.editor.examples import read_labels
+from untranslate.recipes.editor.examples import read_examples, read_labels
+from untranslate.recipes.editor.taught import taught_swaps
 from untranslate.rewriting.models import BUNDLED, CARD, EDITOR_KIND, MANIFEST, model_folder, write_manifest
 from untranslate.rewriting.proposers.editor import folder
 from untranslate.rewriting.workers import usable_cores
@@ -22,6 +23,7 @@ def export(
     *,
     language: str = "en",
     check: Path | None = None,
+    edits: Path | None = None,
     labels: Path | None = None,
     sentences: list[Path] | None = None,
     start: str = "",
@@ -38,7 +40,10 @@ def export(
         (out / folder.CHECK / folder.CALIBRATION).write_text(json.dumps(weights) + "\n", encoding="utf-8")
         print(f"Calibrated on {len(found):,} held-out proposals")
     elif lender := _editor_with_a_check([model_folder(start), BUNDLED["editor"]], language):
-        shutil.copytree(lender / folder.CHECK, out / folder.CHECK)
+        borrowed = Path(shutil.copytree(lender / folder.CHECK, out / folder.CHECK))
+        taught = taught_swaps(read_examples(edits, sentences or [])) if edits else set()
+        swaps = sorted(taught | folder.load_taught(borrowed))
+        (borrowed / folder.TAUGHT).write_text(json.dumps(swaps) + "\n", encoding="utf-8")
     card = Template(files("untranslate.recipes.editor").joinpath("card.md.jinja").read_text(encoding="utf-8"))
     facts = {"own_check": bool(check), "has_check": (out / folder.CHECK).exists(), "start": Path(start).name}
     (out / CARD).write_text(

@@ -22,6 +22,7 @@ def editor_stages(config: EditorConfig) -> list[Stage]:
         *("editor/network", f"{work_folder('export')}/model", *corpora),
         language=config.language,
         check="check/network" if data.labels else None,
+        edits=data.edits,
         labels=data.labels,
         start=config.editor.start,
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import IntEnum
 
 import numpy as np
@@ -13,7 +13,7 @@ from untranslate.networks.layers import softmax
 from untranslate.rewriting.proposals import Proposal, Verdict
 from untranslate.rewriting.proposers.editor.marking import marked
 from untranslate.rewriting.workers import in_batches
-from untranslate.text.passages import apply_changes
+from untranslate.text.passages import apply_changes, changes_between, word_spans
 from untranslate.text.tokens import HIDDEN, model_view
 
 
@@ -31,6 +31,8 @@ _EVIDENCE = ("first", "written", "weakest", "copying", "advantage")
 _LONG_WORD = 5
 _HIDDEN_RUN = re.compile(f"{HIDDEN}+")
 
+Swap = tuple[str, str]  # old words, new words
+
 
 def least_confidence(strength: float) -> float:
     """How sure the check must be of an edit."""
@@ -45,6 +47,17 @@ def as_read(text: str, proposal: Proposal) -> tuple[str, str]:
     return _HIDDEN_RUN.sub("X", before), _HIDDEN_RUN.sub("X", after)
 
 
+def plain_words(text: str) -> list[str]:
+    plain = model_view(text).lower()
+    return [plain[start:end] for start, end in word_spans(plain)]
+
+
+def swaps_between(before: str, after: str) -> set[Swap]:
+    """Each difference of words, whatever its place, spacing and letter case."""
+    old, new = (" ".join(plain_words(text)) for text in (before, after))
+    return {(old[start:end].strip(), words.strip()) for start, end, words in changes_between(old, new)}
+
+
 class Features:
     """What is known of each proposal: the network's reading, the editor's own figures, and its size."""
 
@@ -54,16 +67,24 @@ class Features:
     def __call__(self, proposals: Sequence[tuple[str, Proposal]]) -> np.ndarray:
         """(proposals, features)."""
         pairs = [as_read(text, proposal) for text, proposal in proposals]
+        return np.array(
+            [
+                [*(logits - logits.mean()), *plain_features(*pair, proposal)]
+                for pair, logits, (_, proposal) in zip(pairs, self._logits(pairs), proposals, strict=True)
+            ]
+        )
+
+    def risks(self, proposals: Sequence[tuple[str, Proposal]]) -> list[float]:
+        """The chance that each is harmful, by the network alone. They may be anyone's proposals."""
+        pairs = [as_read(text, proposal) for text, proposal in proposals]
+        return [float(softmax(logits)[Grade.HARMFUL]) for logits in self._logits(pairs)]
+
+    def _logits(self, pairs: Sequence[tuple[str, str]]) -> list[np.ndarray]:
         edits = {pair: marked(self._tokenizer, *pair) for pair in dict.fromkeys(pairs)}
         sizes = [len(edit.subwords) for edit in edits.values()]
         classified = in_batches(self._network.classify, list(edits.values()), sizes, self._threads)
         logits = dict(zip(edits, classified, strict=True))
-        return np.array(
-            [
-                [*(logits[pair] - logits[pair].mean()), *plain_features(*pair, proposal)]
-                for pair, (_, proposal) in zip(pairs, proposals, strict=True)
-            ]
-        )
+        return [logits[pair] for pair in pairs]
 
 
 def plain_features(before: str, after: str, proposal: Proposal) -> list[float]:
@@ -82,11 +103,17 @@ def confidences(features: np.ndarray, calibration: np.ndarray) -> np.ndarray:
 
 
 class LearnedCheck:
-    def __init__(self, features: Features, calibration: np.ndarray, strength: float) -> None:
-        """`calibration` is (grades, features)."""
+    def __init__(
+        self, features: Features, calibration: np.ndarray, strength: float, taught: Collection[Swap] = ()
+    ) -> None:
+        """`calibration` is (grades, features). For `taught` swaps, the editor's confidence will do."""
+        self._taught = frozenset(taught)
         self._features, self._calibration, self._least = features, calibration, least_confidence(strength)
 
     def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
         found = confidences(self._features(proposals), self._calibration).tolist() if proposals else []
+        for index, (text, proposal) in enumerate(proposals if self._taught else ()):
+            if (swaps := swaps_between(*proposal.before_and_after(text))) and swaps <= self._taught:
+                found[index] = max(found[index], proposal.confidence or 0)
         doubt = "is not surely sound and better"
         return [Verdict(round(value, 3), None if value > self._least else doubt) for value in found]

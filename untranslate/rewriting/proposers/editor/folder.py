@@ -13,11 +13,11 @@ from untranslate.networks.bart import Bart
 from untranslate.networks.deberta import Deberta
 from untranslate.networks.stored import StoredNetwork
 from untranslate.rewriting.models import EDITOR_KIND, MANIFEST, read_manifest
-from untranslate.rewriting.proposers.editor.check import Features, LearnedCheck
+from untranslate.rewriting.proposers.editor.check import Features, LearnedCheck, Swap
 from untranslate.rewriting.proposers.editor.proposer import EditorProposer
 from untranslate.rewriting.workers import side_by_side
 
-EDITOR, CHECK, CALIBRATION = "editor", "check", "calibration.json"
+EDITOR, CHECK, CALIBRATION, TAUGHT = "editor", "check", "calibration.json", "taught.json"
 # The check keeps next to nothing that the editor itself thinks less of, so it is not asked.
 WORTH_CHECKING = 0.18
 
@@ -43,7 +43,14 @@ class EditorFolder:
 
     def check(self, strength: float, threads: int) -> LearnedCheck:
         calibration = np.array(json.loads((self.path / CHECK / CALIBRATION).read_bytes()))
-        return LearnedCheck(load_features(self.path / CHECK, threads), calibration, strength)
+        features = load_features(self.path / CHECK, threads)
+        return LearnedCheck(features, calibration, strength, load_taught(self.path / CHECK))
+
+
+def load_taught(check: Path) -> set[Swap]:
+    """Only a check that was borrowed from another editor has them."""
+    path = check / TAUGHT
+    return {(old, new) for old, new in json.loads(path.read_bytes())} if path.exists() else set()
 
 
 def load_proposer(folder: Path, language: str, least_confidence: float, threads: int) -> EditorProposer:
