@@ -7,6 +7,7 @@ data:
   folder: ../..
   edits: data/editor/edits.jsonl.gz
   labels: data/editor/labels.jsonl.gz
+  editor_labels: data/editor/labels.jsonl.gz
   original: corpora/general-en/train.original.txt.gz
   sentences:
     - corpora/europarl-en/train.translated.txt.gz

@@ -8,12 +8,13 @@ from untranslate.rewriting import outside
 
 @pytest.fixture
 def workplace(monkeypatch, tmp_path):
-    """An empty folder and cache, no key, and an entailment model that agrees to all: the rules work alone."""
+    """An empty folder and cache, no key, and two models that have no objection: the rules work alone."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     monkeypatch.setattr(outside, "EntailmentModel", lambda *_: lambda pairs: [0.99] * len(pairs))
+    monkeypatch.setattr(outside, "bundled_risks", lambda _: lambda proposals: [0.3] * len(proposals))
     return tmp_path
 
 

@@ -5,7 +5,9 @@ from untranslate.meaning.claims.entailment import around_the_change
 from untranslate.meaning.claims.rules import changed_claim
 from untranslate.meaning.claims.word_lists import load_word_lists
 from untranslate.meaning.nouns import is_common_noun
+from untranslate.rewriting import outside
 from untranslate.rewriting.outside import outside_guard
+from untranslate.rewriting.outside_checks import ClaimCheck
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.rewriting.proposals import Proposal
 from untranslate.rewriting.rules import broken_rule
@@ -123,11 +125,36 @@ def test_the_model_reads_only_the_words_near_a_change():
     assert shown == (f"{near}old {near}".strip(), f"{near}new {near}".strip())
 
 
-def test_the_entailment_model_stops_what_no_list_knows():
+@pytest.mark.parametrize(
+    ("after", "risk", "refusal"),
+    [
+        ("We should aid farmers in dry regions.", 0.5, None),
+        ("We should aid farmers in dry regions.", 0.8, "may change the meaning or break the grammar"),
+        ("We should help farmers.", 0.5, "drops words that matter"),
+        ("We should help farmers.", 0.05, None),
+        ("We must help farmers.", 0.0, "changes a duty"),
+    ],
+)
+def test_the_learned_check_overrules_only_the_rules_that_count_words(after, risk, refusal):
+    old = "We should help farmers in dry regions."
+    proposal = Proposal((0, len(old)), tuple(changes_between(old, after)))
+    check = ClaimCheck(LISTS["en"], 0.5, lambda proposals: [risk] * len(proposals))
+    assert check.judge([(old, proposal)])[0].refusal == refusal
+
+
+def test_the_bundled_check_stops_a_fault_of_grammar():
+    old = "She has been waiting for an answer."
+    proposal = Proposal((0, len(old)), tuple(changes_between(old, "She has been waiting of an answer.")))
+    ((decision,),) = outside_guard(Outside(), LISTS["en"]).review([Passage(old)], [[proposal]])
+    assert decision.refusal == "may change the meaning or break the grammar"
+
+
+def test_the_entailment_model_stops_what_no_list_knows(monkeypatch):
     old = "The mayor purchased the old theatre."
     edits = [old.replace("purchased", verb) for verb in ("bought", "demolished")]
     assert [changed_claim(old, new, LISTS["en"]) for new in edits] == [None, None]
     proposals = [[Proposal((0, len(old)), tuple(changes_between(old, new)))] for new in edits]
+    monkeypatch.setattr(outside, "bundled_risks", lambda _: None)
     (good,), (harmful,) = outside_guard(Outside(), LISTS["en"]).review([Passage(old)] * 2, proposals)
     assert good.refusal is None
     assert harmful.refusal

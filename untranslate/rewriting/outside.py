@@ -8,10 +8,12 @@ from untranslate.meaning.claims.entailment import EntailmentModel, default_model
 from untranslate.meaning.claims.word_lists import WordLists, load_word_lists
 from untranslate.rewriting.engine import Engine
 from untranslate.rewriting.guard import Guard
-from untranslate.rewriting.outside_checks import ClaimCheck, EntailmentCheck
+from untranslate.rewriting.models import BUNDLED
+from untranslate.rewriting.outside_checks import ClaimCheck, EntailmentCheck, Risks
 from untranslate.rewriting.outside_settings import Outside
 from untranslate.rewriting.proposals import Proposer
 from untranslate.rewriting.proposers.llm.prompt import Markers, Prompt
+from untranslate.rewriting.workers import usable_cores
 
 
 def outside_engine(
@@ -46,11 +48,17 @@ def outside_guard(
     threads: int | None = None,
     keep: Iterable[str] = (),
 ) -> Guard:
-    """The guard with its further checks. Loads the entailment model."""
+    """The guard with its further checks. Loads the entailment model, and for English the editor's check."""
     model = EntailmentModel(outside.entailment_model or default_model(outside.language), device, threads)
-    return Guard(
-        outside.language, keep=keep, checks=(ClaimCheck(lists, strength), EntailmentCheck(model, strength))
-    )
+    claims = ClaimCheck(lists, strength, bundled_risks(threads) if outside.language == "en" else None)
+    return Guard(outside.language, keep=keep, checks=(claims, EntailmentCheck(model, strength)))
+
+
+def bundled_risks(threads: int | None) -> Risks:
+    """The bundled editor's check, which has also learned from graded edits of large models."""
+    from untranslate.rewriting.proposers.editor.folder import CHECK, load_features
+
+    return load_features(BUNDLED["editor"] / CHECK, threads or usable_cores()).risks
 
 
 def spending(engine: Engine) -> dict[str, int]:

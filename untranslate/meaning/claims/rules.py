@@ -18,11 +18,17 @@ _PARAPHRASE = 3  # New words of content in one sentence.
 _MOST_CHARACTERS_GAINED = 4
 _LONGEST_REWORDING = 12  # Words of any sort that may go when new words of content come.
 _MOST_WORDS_EXCHANGED = 3  # Each is a chance for a shift of meaning too fine for the entailment model.
+_DROPS, _ADDS, _LONGER = "drops words that matter", "adds words of its own", "swaps words for longer ones"
 
 
 def changed_claim(before: str, after: str, lists: WordLists) -> str | None:
     """Why `after` may not stand for `before`, if a rule says so."""
     return next(_faults(before, after, lists), None)
+
+
+def is_at_most_suspect(before: str, after: str, lists: WordLists) -> bool:
+    """Whether no rule objects, or only one that counts words: those also catch many a phrase rightly cut."""
+    return list(_faults(before, after, lists)) in ([], [_DROPS], [_ADDS], [_LONGER])
 
 
 def doubts(before: str, after: str, lists: WordLists) -> int:
@@ -128,14 +134,14 @@ def _unmatched_content(old: Words, new: Words, differences: Differences, lists: 
     """Where words of content go, others must come, and the other way round."""
     gone, come = _content_only_in(old, new, lists), _content_only_in(new, old, lists)
     if _lacks_answers(gone, old, differences, lists):
-        yield "drops words that matter"
+        yield _DROPS
     if _lacks_answers(come, new, [(b, a) for a, b in differences], lists):
-        yield "adds words of its own"
+        yield _ADDS
     reworded = (Counter(old) - Counter(new)).total()
     if len(come) > _MOST_WORDS_EXCHANGED or (come and reworded > _LONGEST_REWORDING):
         yield "rewrites too much to be checked"
     if gone and come and len(" ".join(new)) > len(" ".join(old)) + _MOST_CHARACTERS_GAINED:
-        yield "swaps words for longer ones"
+        yield _LONGER
 
 
 def _content_only_in(words: Words, others: Words, lists: WordLists) -> Words:

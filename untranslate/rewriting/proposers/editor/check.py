@@ -26,7 +26,7 @@ class Grade(IntEnum):
 
 _WORTH = np.array([-3.0, -1.0, 0.0, 1.0])  # by grade: one harmful edit undoes three good ones
 # By strength, with straight lines between.
-_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.25: 0.6, 0.5: 0.55, 0.75: 0.52, 1.0: 0.4}
+_LEAST_CONFIDENCE_AT = {0.0: 1.0, 0.25: 0.7, 0.5: 0.6, 0.75: 0.52, 1.0: 0.4}
 _EVIDENCE = ("first", "written", "weakest", "copying", "advantage")
 _LONG_WORD = 5
 _HIDDEN_RUN = re.compile(f"{HIDDEN}+")

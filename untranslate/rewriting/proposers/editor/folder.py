@@ -19,7 +19,7 @@ from untranslate.rewriting.workers import side_by_side
 
 EDITOR, CHECK, CALIBRATION, TAUGHT = "editor", "check", "calibration.json", "taught.json"
 # The check keeps next to nothing that the editor itself thinks less of, so it is not asked.
-WORTH_CHECKING = 0.18
+WORTH_CHECKING = 0.13
 
 
 @dataclass(frozen=True)

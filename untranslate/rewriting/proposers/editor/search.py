@@ -14,7 +14,7 @@ import numpy as np
 
 from untranslate.networks.bart import Bart, State
 
-_LEAST_START = math.log(0.13)  # Of the good edits that the check keeps, 97% start likelier than this.
+_LEAST_START = math.log(0.13)  # Nearly all edits that the check keeps start likelier than this.
 _SUBWORDS_PER_BRANCH, _FEWEST_BRANCHES = 8, 2
 _MOST_WRITTEN = 14
 # A later subword that an edit makes this much less likely has to change with it, as `therefore` after `So`.
