@@ -14,7 +14,7 @@ before_and_after() {
 echo "The bundled English model, before (-) and after (+):"
 before_and_after <<'EOF'
 We have taken the decision to carry out an analysis of the situation.
-I should like to say a few words with regard to the budget.
+The success of the project depends of the cooperation of all.
 EOF
 
 echo "Training the paper's method on synthetic text takes about four minutes."
