@@ -79,14 +79,15 @@ def test_each_unsupervised_loss_alone_moves_the_outputs_its_own_way(demo_run, st
             1
         ).sum(), changed
 
-    before, optimiser = entropy_and_changed_words(), torch.optim.Adam(model.parameters(), 0.003)
+    lr = 0.003 if beta else 0.0005  # At the higher rate, similarity alone can wreck the model.
+    before, optimiser = entropy_and_changed_words(), torch.optim.Adam(model.parameters(), lr)
     torch.manual_seed(0)
     for _ in range(24):
         optimiser.zero_grad()
         criterion(model, batch)[0].backward()
         optimiser.step()
     measure = 0 if beta else 1
-    assert entropy_and_changed_words()[measure] < (0.9 if beta else 0.75) * before[measure]
+    assert entropy_and_changed_words()[measure] < (0.9 if beta else 0.85) * before[measure]
 
 
 def test_binarised_data_is_what_fairseq_preprocess_writes(demo_run, tmp_path):
