@@ -29,9 +29,12 @@ class ClaimCheck:
 
     def judge(self, proposals: Sequence[tuple[str, Proposal]]) -> list[Verdict]:
         refusals = [self._refusal(text, proposal) for text, proposal in proposals]
-        pairs = (proposal.before_and_after(text) for text, proposal in proposals)
-        open_to_it = [n for n, pair in enumerate(pairs) if is_at_most_suspect(*pair, self.lists)]
-        if self.risks and open_to_it:
+        if self.risks:
+            open_to_it = [
+                n
+                for n, (text, proposal) in enumerate(proposals)
+                if not refusals[n] or is_at_most_suspect(*proposal.before_and_after(text), self.lists)
+            ]
             most = _MOST_RISK_AT_0 + self.strength * (_MOST_RISK_AT_1 - _MOST_RISK_AT_0)
             for n, risk in zip(open_to_it, self.risks([proposals[n] for n in open_to_it]), strict=True):
                 if risk < _SURELY_SOUND:
