@@ -63,9 +63,8 @@ class Linear:
         self._session = onnxruntime.InferenceSession(
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
-        self._session._model_bytes = (
-            None  # A second copy of the weights, which it keeps only to rebuild itself.
-        )
+        # A second copy of the weights, which the session keeps only to rebuild itself.
+        self._session._model_bytes = None
 
     @classmethod
     def load(cls, weights: Weights, *names: str, gelu: bool = False) -> "Linear":
