@@ -177,6 +177,17 @@ def test_each_unsupervised_loss_trains_the_decoder_and_not_the_lm(
     assert model.training
 
 
+def test_half_precision_gives_the_same_losses(model, lm, tokens, dictionary, monkeypatch):
+    monkeypatch.setattr(torch, "rand_like", lambda logits: torch.full_like(logits, 0.5))
+    criterion = criterion_for(dictionary, lm, tau=1)
+    whole = torch.stack(criterion.unsupervised_losses(model, tokens))
+    lm.half()
+    half = torch.stack(criterion.unsupervised_losses(model.half(), tokens))
+    half.sum().backward()
+    assert half.dtype == torch.float32 and torch.allclose(half, whole, atol=0.02)
+    assert model.decoder.layers[0].fc1.weight.grad.isfinite().all()
+
+
 @pytest.mark.parametrize("drafts", [0, 3, 99])
 def test_the_first_pass_equals_plain_greedy_decoding(model, tokens, monkeypatch, drafts):
     monkeypatch.setattr("fairseq_plugins.decoding._DRAFTS_A_ROW", drafts)
