@@ -6,7 +6,7 @@ import sacrebleu
 from helpers import DEMO, ROOT, error_of, lines_of, untranslate, write_lines
 
 from untranslate.bleu.origins import Origins
-from untranslate.bleu.scores import score_systems
+from untranslate.bleu.scores import score_runs, score_systems
 from untranslate.bleu.table import terminal_tables
 
 WMT = ROOT.parent / "shared" / "data" / "wmt"
@@ -29,6 +29,16 @@ def test_each_side_gets_sacrebleus_score_and_its_own_test():
         assert weak["bleu"][subset]["interval"][0] < weak[subset] < weak["bleu"][subset]["interval"][1]
     assert better["bleu"]["original"]["against_baseline"]["p"] < 0.01
     assert better["bleu"]["translated"]["against_baseline"] == {"difference": 0, "interval": [0, 0], "p": 1}
+
+
+def test_runs_are_pooled_by_segment():
+    def pooled(*runs):
+        return score_runs([{"system": lines} for lines in runs], [REFERENCES], Origins(LABELS))[0]
+
+    both = sacrebleu.corpus_bleu(WEAK + REFERENCES, [REFERENCES * 2]).score
+    assert pooled(WEAK, REFERENCES)["all"] == pytest.approx(both)
+    once, twice = (pooled(*[WEAK] * times)["bleu"]["all"]["interval"] for times in (1, 2))
+    assert twice == pytest.approx(once)
 
 
 @pytest.mark.parametrize(

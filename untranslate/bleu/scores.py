@@ -36,6 +36,21 @@ def score_systems(
 
     Without `tokenize`, the target `language` or the script of the references chooses the tokeniser.
     """
+    return score_runs([outputs], references, origins, tokenize, language)
+
+
+def score_runs(
+    runs: Sequence[Mapping[str, Sequence[str]]],
+    references: Sequence[Sequence[str | None]],
+    origins: Origins,
+    tokenize: str | None = None,
+    language: str | None = None,
+) -> list[dict[str, Any]]:
+    """As `score_systems`, for the same systems trained several times.
+
+    A segment's counts are added over the runs, so that a repeat does not pass for more test data.
+    """
+    outputs = {name: [run[name] for run in runs] for name in runs[0]}
     given: Any = references  # sacreBLEU takes None for a missing reference, though its types do not say so
     metrics = {
         "bleu": _bleu(tokenize or default_tokeniser(language, references[0]), given),
@@ -44,8 +59,8 @@ def score_systems(
     labels = np.array(origins.labels)
     rows = {subset: (labels == subset) | (subset == "all") for subset in SUBSETS}  # each [segments]
     figures = {
-        name: {key: _figures(metric, lines, rows) for key, metric in metrics.items()}
-        for name, lines in outputs.items()
+        name: {key: _figures(metric, texts, rows) for key, metric in metrics.items()}
+        for name, texts in outputs.items()
     }
     baseline = next(iter(outputs))
     shared = {
@@ -57,7 +72,7 @@ def score_systems(
         },
     }
     results = []
-    for name, lines in outputs.items():
+    for name, texts in outputs.items():
         details = {
             key: {
                 subset: _details(figure, None if name == baseline else figures[baseline][key][subset])
@@ -66,7 +81,7 @@ def score_systems(
             for key in metrics
         }
         headline = {subset: figure and figure.value for subset, figure in figures[name]["bleu"].items()}
-        empty = sum(not line.strip() for line in lines)
+        empty = sum(not line.strip() for lines in texts for line in lines)
         results.append({"name": name, **headline, **details, "baseline": baseline, "empty": empty, **shared})
     return results
 
@@ -83,8 +98,10 @@ def _bleu(tokenize: str, references: Any) -> BLEU:
         ) from None
 
 
-def _figures(metric: Any, lines: Sequence[str], rows: dict[str, np.ndarray]) -> dict[str, Figure | None]:
-    counts = np.array(metric._extract_corpus_statistics(lines, None))  # [segments, counts]
+def _figures(
+    metric: Any, texts: list[Sequence[str]], rows: dict[str, np.ndarray]
+) -> dict[str, Figure | None]:
+    counts = np.sum([metric._extract_corpus_statistics(lines, None) for lines in texts], axis=0)
     return {
         subset: _CorpusScore(counts[chosen], None, metric=metric) if chosen.any() else None
         for subset, chosen in rows.items()

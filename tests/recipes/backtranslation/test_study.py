@@ -77,6 +77,7 @@ def test_the_large_studies_with_their_sizes_shrunk(study_config, tmp_path, name,
     assert {tuple(logged(folder, "valid")) for folder in run.glob("train-*")} == {(4, 6)}
     assert list(json.loads((run / "evaluate/metrics.json").read_text())["tests"]) == tests
     assert all(test in done.stdout for test in tests)
+    assert ("toy, all seeds" in done.stdout) == (len(tests) > 1)
 
 
 def prepare(folder, **options):

@@ -22,7 +22,8 @@ class Part(NamedTuple):
 def report(metrics: Path, out: Path, stages: list[Path]) -> None:
     """Write OUT/report.html and OUT/table.txt."""
     result = read_versioned(metrics, FORMAT, "an evaluation")
-    parts = [part for name, test in result["tests"].items() for part in _test_parts(name, test)]
+    pooled = {f"{name}, all seeds": test for name, test in result.get("pooled", {}).items()}
+    parts = [part for name, test in (result["tests"] | pooled).items() for part in _test_parts(name, test)]
     choices = [[row, choice[ORIGINAL], choice[TRANSLATED]] for row, choice in result["choices"].items()]
     chosen = [["Chosen for", ORIGINAL, TRANSLATED], *choices]
     parts.append(
