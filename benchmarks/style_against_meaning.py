@@ -7,7 +7,7 @@ It prints the same figures as a Markdown table. The paper's F1 is roberta-base's
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -27,35 +27,54 @@ _PAPER = {
 }
 
 
-def our_points(result: dict[str, Any]) -> dict[str, tuple[float, float, float, float]]:
-    """For each system: F1, the change in the last judge's flagged share in points, and its interval."""
-    if not result["judges"] or "bertscore_f1" not in result:
-        raise UserError("the run's evaluate.metrics must include accuracy and bertscore")
+class Change(NamedTuple):
+    """In the last judge's flagged share, in points, with its paired 95% interval."""
+
+    points: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{self.points:+.1f} ({self.low:+.1f} to {self.high:+.1f})"
+
+
+def changes_from(baseline: str, result: dict[str, Any]) -> dict[str, Change]:
+    """For each row that comes after `baseline`."""
     key = f"flagged@{result['judges'][-1]}" if len(result["judges"]) > 1 else "flagged"
-    rows = {row["name"]: row["figures"] for row in result["rows"]}
-    tests = {c["second"]: c["figures"][key] for c in result["comparisons"] if c["first"] == "translations"}
+    tests = {c["second"]: c["figures"][key] for c in result["comparisons"] if c["first"] == baseline}
     return {
-        name: (rows[name]["bertscore_f1"], 100 * test["difference"], *(100 * end for end in test["interval"]))
+        name: Change(*(100 * share for share in (test["difference"], *test["interval"])))
         for name, test in tests.items()
     }
 
 
-def plot(run: Path, out: Path) -> None:
-    ours = our_points(json.loads((run / "evaluate/metrics.json").read_bytes()))
-    figure = Figure(figsize=(9, 5), layout="constrained")
-    axes = figure.subplots()
-    print("| System | BERTScore F1 | Flagged share, change in points | 95% interval |\n|---|---|---|---|")
-    for name, (f1, change, low, high) in ours.items():
-        line = axes.plot([f1], [change], "o", label=name)[0]
-        axes.plot([f1, f1], [low, high], color=line.get_color())
-        print(f"| {name} | {f1:.3f} | {change:+.1f} | {low:+.1f} to {high:+.1f} |")
+def plot(run: Path, out: Path, *, control: str = "control") -> None:
+    """The systems that follow --control in the config are also compared with it."""
+    result = json.loads((run / "evaluate/metrics.json").read_bytes())
+    if not result["judges"] or "bertscore_f1" not in result:
+        raise UserError("the run's evaluate.metrics must include accuracy and bertscore")
+    rows = {row["name"]: row["figures"] for row in result["rows"]}
+    against_control = changes_from(control, result)
+    figure = Figure(figsize=(11, 4.5), layout="constrained")
+    whole, close = figure.subplots(1, 2)
+    print(f"| System | BERTScore F1 | Flagged share, change in points | Against `{control}` |")
+    print("|---|---|---|---|")
+    for name, change in changes_from("translations", result).items():
+        f1 = rows[name]["bertscore_f1"]
+        colour = whole.plot([f1], [change.points], "o", label=name)[0].get_color()
+        close.plot([f1] * 3, [change.low, change.points, change.high], "o-", markevery=[1], color=colour)
+        print(f"| {name} | {f1:.4f} | {change} | {against_control.get(name, '')} |")
     for (name, (accuracy, f1)), marker in zip(_PAPER.items(), "sDv^<>", strict=True):
         # Half of the test set is originals, which no system touches.
-        change = 2 * (accuracy - _PAPER_UNTOUCHED)
-        axes.plot([f1], [change], marker, color="grey", fillstyle="none", label=f"Paper: {name}")
-        print(f"| *The paper:* {name} | {f1:.2f} | {change:+.1f} | |")
-    axes.set(xlabel="BERTScore F1 to the input", ylabel="Flagged as translated, change in points")
-    axes.grid(alpha=0.3)
+        points = 2 * (accuracy - _PAPER_UNTOUCHED)
+        whole.plot([f1], [points], marker, color="grey", fillstyle="none", label=f"Paper: {name}")
+        print(f"| *The paper:* {name} | {f1:.2f} | {points:+.1f} | |")
+    whole.set(title="Beside the paper", ylabel="Flagged as translated, change in points")
+    close.set(title="Ours alone, with 95% intervals")
+    for axes in (whole, close):
+        axes.set(xlabel="BERTScore F1 to the input")
+        axes.locator_params("x", nbins=5)
+        axes.grid(alpha=0.3)
     figure.legend(loc="outside right upper")
     with rc_context({"svg.fonttype": "none"}):
         figure.savefig(out)

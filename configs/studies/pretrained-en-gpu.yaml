@@ -9,11 +9,11 @@ data:
   max_length: 80
 
 lm:
-  finetune: {updates: 1000, lr: 0.0001}
+  finetune: {updates: 600, lr: 0.0001}
 
 systems:
   control-start: {updates: 1000, batch_size: 48}
-  control: {updates: 600, batch_size: 32, epoch_size: 19200, warmup: 50}
+  control: {updates: 500, batch_size: 32, epoch_size: 16000, warmup: 50}
 
 evaluate:
   bertscore_model: FacebookAI/roberta-base

@@ -120,7 +120,8 @@ def test_the_bart_study_from_end_to_end(bart_study, tmp_path):
     compared = list(load_config(config, changes).systems)[1:]
     assert {max(logged(run / system, "valid")) for system in compared} == {3}
     table = execute(sys.executable, "benchmarks/style_against_meaning.py", run, tmp_path / "plot.svg").stdout
-    assert all(f"| {system} |" in table for system in compared)
+    intervals = {line.split()[1]: line.count(" to ") for line in table.splitlines() if " to " in line}
+    assert intervals == {"control-start": 1, "control": 1} | dict.fromkeys(compared[1:], 2)
     assert "Joint [1], hTR" in (tmp_path / "plot.svg").read_text()
 
 
