@@ -1,9 +1,8 @@
 """Times a joint update against one with a beam-5 first pass and the source encoded three times.
 
-    python benchmarks/joint_update_speed.py RUN_FOLDER [--stage dae] [--device cuda]
+    python benchmarks/joint_update_speed.py RUN_FOLDER [--stage dae]
 
 Both start from that stage's model, take the same batches in turn, and differ in the unsupervised part alone.
-A CPU is timed by its CPU time. A GPU is timed by the clock, and computes in half precision.
 """
 
 import time
@@ -13,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import torch
-from fairseq import utils
 from fairseq.sequence_generator import SequenceGenerator
 from torch import Tensor
 
@@ -28,7 +26,6 @@ from fairseq_plugins.gumbel import gumbel_softmax
 from fairseq_plugins.models.frozen import load_frozen, load_language_model
 from fairseq_plugins.tasks.monolingual import MonolingualConfig, MonolingualTask
 from untranslate.mining.vectors import sum_states
-from untranslate.pretrained import pick_device
 from untranslate.runner.step import run_step
 
 
@@ -51,13 +48,6 @@ class Baseline(JointStyleTransferCriterion):
         return losses.language_model_loss(lm, soft, tokens, pad=pad, eos=eos), similarity
 
 
-def now(device: torch.device) -> float:
-    if device.type == "cpu":
-        return time.process_time()
-    torch.cuda.synchronize()
-    return time.perf_counter()
-
-
 def batches(data: Path, dictionary: Any, size: int, count: int) -> list[dict[str, Any]]:
     """Spread evenly over the lengths in the corpus. Copies stand in for mined pairs, which are short."""
     sentences, rng = load_sentences(data / "translated/train", dictionary), np.random.default_rng(1)
@@ -75,27 +65,22 @@ def compare_first_passes(model: Any, sources: list[Tensor]) -> None:
     stepwise = drafted = 0.0
     for source in sources:
         lengths = source.ne(model.decoder.dictionary.pad()).sum(1)
-        encoded, started = model.encoder(source, lengths), now(source.device)
+        encoded, started = model.encoder(source, lengths), time.process_time()
         decode_stepwise(model, encoded, lengths)
-        between = now(source.device)
+        between = time.process_time()
         greedy_decode(model, encoded, source)
-        stepwise, drafted = stepwise + between - started, drafted + now(source.device) - between
+        stepwise, drafted = stepwise + between - started, drafted + time.process_time() - between
     mean = drafted / len(sources)
-    print(f"first pass{mean:7.3f} s  {stepwise / drafted:.2f} times as fast as word by word")
+    print(f"first pass{mean:7.3f} CPU s  {stepwise / drafted:.2f} times as fast as word by word")
 
 
-def benchmark(
-    run: Path, *, stage: str = "dae", device: str = "cpu", batch_size: int = 32, updates: int = 20
-) -> None:
-    place = pick_device(device)
-    precision = torch.float16 if place.type == "cuda" else torch.float32
+def benchmark(run: Path, *, stage: str = "dae", batch_size: int = 32, updates: int = 20) -> None:
     data = run / ("pretrained" if (run / "pretrained").exists() else "prepare") / "bin"
     task = MonolingualTask(MonolingualConfig(data=str(data)))
-    model = load_frozen(run / stage / "checkpoint_best.pt", task).to(place, precision)
-    model.requires_grad_(True).train()
+    model = load_frozen(run / stage / "checkpoint_best.pt", task).requires_grad_(True).train()
     lm = load_language_model(
         run / "lm-finetune/checkpoint_best.pt", task.dictionary_path, task.dictionary_path
-    ).to(place, precision)
+    )
     helpers = SimpleNamespace(
         cfg=SimpleNamespace(lm_path=True),
         target_dictionary=task.dictionary,
@@ -107,22 +92,18 @@ def benchmark(
         "baseline": Baseline(settings, helpers),
         "ours": JointStyleTransferCriterion(settings, helpers),
     }
-    # The weights stay, so both decode the same text. A smaller eps would be 0 in half precision.
-    optimiser = torch.optim.Adam(model.parameters(), lr=0, eps=1e-4)
+    optimiser = torch.optim.Adam(model.parameters(), lr=0)  # The weights stay, so both decode the same text.
     seconds = dict.fromkeys(criteria, 0.0)
-    samples = [
-        utils.apply_to_sample(lambda tensor: tensor.to(place), sample)
-        for sample in batches(data, task.dictionary, batch_size, updates)
-    ]
+    samples = batches(data, task.dictionary, batch_size, updates)
     for number, sample in enumerate([samples[0], *samples]):
         for name, criterion in criteria.items():
-            started = now(place)
+            started = time.process_time()
             optimiser.zero_grad()
             criterion(model, sample)[0].backward()
             optimiser.step()
-            seconds[name] += (now(place) - started) / updates if number else 0  # The first warms up.
+            seconds[name] += (time.process_time() - started) / updates if number else 0  # The first warms up.
     for name, mean in seconds.items():
-        print(f"{name:10}{mean:7.3f} s an update  {seconds['baseline'] / mean:.2f} times as fast")
+        print(f"{name:10}{mean:7.3f} CPU s an update  {seconds['baseline'] / mean:.2f} times as fast")
     compare_first_passes(model.eval(), [sample["unpaired"] for sample in samples])
 
 

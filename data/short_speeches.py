@@ -1,4 +1,4 @@
-"""Writes the short sentences of English Europarl and their edits, for the study of a start from BART.
+"""Writes the short sentences of English Europarl and their edits, for a study that must fit a CPU.
 
 python data/short_speeches.py corpora/europarl-en corpora/europarl-en-short
 """
@@ -11,17 +11,18 @@ import typer
 from untranslate.recipes.editor.examples import sentence_hash
 from untranslate.text.lines import read_lines, write_lines
 
-_SHORTEST, _DEV_LINES = 8, 100
+_WORDS = range(8, 21)
+_MOST_LINES = {"train": None, "dev": 100, "test": 400}
 _EDITS = Path(__file__).parent / "editor/edits.jsonl.gz"
 
 
-def shorten(corpus: Path, out: Path, longest: int = 20, test_lines: int = 400) -> None:
-    """Keep the first sentences of 8 to --longest words of each split of CORPUS."""
+def shorten(corpus: Path, out: Path) -> None:
+    """Keep the first sentences of 8 to 20 words of each split of CORPUS."""
     out.mkdir(parents=True, exist_ok=True)
-    for split, most in (("train", None), ("dev", _DEV_LINES), ("test", test_lines)):
+    for split, most in _MOST_LINES.items():
         for side in ("original", "translated"):
             name = f"{split}.{side}.txt{'.gz' if split == 'train' else ''}"
-            lines = [line for line in read_lines(corpus / name) if _SHORTEST <= len(line.split()) <= longest]
+            lines = [line for line in read_lines(corpus / name) if len(line.split()) in _WORDS]
             write_lines(out / name.removesuffix(".gz"), lines[:most])
     texts = {sentence_hash(line): line for line in read_lines(out / "train.translated.txt")}
     rows = (row for row in map(json.loads, read_lines(_EDITS)) if row.get("hash") in texts)

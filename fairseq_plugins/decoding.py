@@ -10,8 +10,7 @@ import torch
 from torch import Tensor, nn
 
 # Past this many passes on average, the model is not copying, and going word by word is cheaper.
-# On a GPU a whole pass costs little more than one word.
-_DRAFTS_A_ROW, _DRAFTS_A_ROW_ON_GPU = 3, 10
+_DRAFTS_A_ROW = 3
 _CONTEXT = 3  # words that say where in the source an output has got to
 
 
@@ -38,8 +37,7 @@ def greedy_decode(model: Any, encoded: dict[str, list[Tensor]], source: Tensor) 
     lengths = source.ne(pad).sum(1)
     sources = [[token for token in row if token != pad] for row in source.tolist()]
     limits, outputs = _limits(model, lengths).tolist(), [list[int]() for _ in sources]
-    rows = list(range(len(sources)))  # those that are not finished
-    budget = len(rows) * (_DRAFTS_A_ROW_ON_GPU if source.is_cuda else _DRAFTS_A_ROW)
+    rows, budget = list(range(len(sources))), _DRAFTS_A_ROW * len(sources)  # `rows` are not finished
     while rows:
         chosen_rows = torch.tensor(rows, device=source.device)
         their_states = model.encoder.reorder_encoder_out(encoded, chosen_rows)

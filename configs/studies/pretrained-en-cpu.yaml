@@ -17,7 +17,7 @@ generate: {beam: 1}
 
 systems:
   control-start: {updates: 240, batch_size: 16, lr: 0.0001, warmup: 20, dropout: 0}
-  control: {updates: 120, epoch_size: 1920, lr: 0.00005, warmup: 10}
+  control: {updates: 80, epoch_size: 1280, lr: 0.00005, warmup: 10}
 
 evaluate:
   encoder_judge: null

@@ -42,15 +42,6 @@ def test_the_german_paper_config_has_table_8():
     assert all(f" --{flag} " in command for flag in flags)
 
 
-@pytest.mark.parametrize(
-    ("changes", "loaders"),
-    [([], 3), (["resources.threads=2"], 1), (["resources.threads=16"], 3), (["fp16=false"], 0)],
-)
-def test_only_a_gpu_gets_its_batches_from_other_processes(changes, loaders):
-    config = load_config(ROOT / "configs/paper-en-all.yaml", [*DEMO_FILES, *changes])
-    assert f" --num-workers {loaders} " in " ".join(select(plan(config), "dae")[-1].commands[0].arguments)
-
-
 def test_all_errors_come_at_once_and_before_any_work(tmp_path):
     wrong = sets("systems.joint.alpha=2", "dae.update=5", "data.mono=absent.txt", "model.heads=7")
     message = error_of("run", DEMO_CONFIG, "--out", tmp_path / "run", *wrong)

@@ -10,7 +10,6 @@ from untranslate.runner.settings import Count, Positive, RunSettings, Section, S
 from untranslate.runner.stage import Command, command, work_folder
 
 USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
-_MOST_LOADERS = 3
 
 
 class Shape(Section):
@@ -91,16 +90,11 @@ def train_command(
         fp16=config.fp16,
         cpu=config.resources.device == "cpu",
         **_distribution(config),
-        num_workers=_loaders(config),
+        num_workers=0,
         log_format="json",
         log_interval=20,
         tensorboard_logdir=f"{work_folder(stage)}/tensorboard",
     )
-
-
-def _loaders(config: RunSettings) -> int:
-    """A GPU would wait for batches that the trainer makes itself. A CPU needs its cores for the model."""
-    return min(_MOST_LOADERS, (config.resources.threads or _MOST_LOADERS + 1) - 1) if config.needs_gpu else 0
 
 
 def _launcher(config: RunSettings) -> list[str]:

@@ -36,7 +36,6 @@ def fit(model: nn.Module, batches: Sequence[Sequence[Example]], lr: float, check
     """`model(batch)` gives the loss. The rate rises briefly, then falls in a straight line to nothing."""
     parameters = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimiser = torch.optim.AdamW(parameters.values(), lr, betas=(0.9, 0.99), weight_decay=0, fused=True)
-    torch.backends.cuda.matmul.allow_tf32 = True  # The weights are rounded far more coarsely.
     done, losses = 0, []
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
