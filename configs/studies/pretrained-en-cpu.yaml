@@ -10,16 +10,14 @@ data:
   max_length: 48
 
 lm:
-  finetune: {updates: 60, max_tokens: 400, lr: 0.0001, warmup: 6, dropout: 0}
+  finetune: {updates: 150, max_tokens: 400, lr: 0.0001, warmup: 15, dropout: 0}
 
 validation: {sentences: 32}
 generate: {beam: 1}
 
 systems:
-  control-start: {updates: 120, batch_size: 16, lr: 0.0001, warmup: 10, dropout: 0}
-  control: {updates: 30, epoch_size: 480, lr: 0.00005, warmup: 3}
-  joint-weak: null
-  joint-strong: null
+  control-start: {updates: 240, batch_size: 16, lr: 0.0001, warmup: 20, dropout: 0}
+  control: {updates: 80, epoch_size: 1280, lr: 0.00005, warmup: 10}
 
 evaluate:
   encoder_judge: null
